@@ -1,0 +1,1 @@
+//! Tillbook's App Store side: verification, decoding and the Server API.

@@ -1,0 +1,1 @@
+//! A self-hosted, event-sourced ledger for App Store and Google Play purchases.

@@ -1,0 +1,1 @@
+//! Tillbook's Google Play side: push authentication, decoding and the Developer API.

@@ -1,0 +1,1 @@
+//! Tillbook's rules: money, facts, the catalog and the fold.

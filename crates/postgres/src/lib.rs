@@ -1,0 +1,1 @@
+//! Tillbook's storage: the log, projections, jobs and queries.

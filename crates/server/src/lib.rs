@@ -1,0 +1,1 @@
+//! Tillbook's HTTP side: webhooks, the API and the console.

@@ -1,0 +1,1 @@
+//! Tillbook's work: ingest, commands, projector and job tasks.

@@ -1,0 +1,1 @@
+//! Fake stores, generated histories and an independent model for testing Tillbook.
