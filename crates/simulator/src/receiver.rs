@@ -1,0 +1,124 @@
+//! An app's endpoint for outgoing messages in the Standard Webhooks format.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use aws_lc_rs::hmac;
+use base64_simd::STANDARD;
+use parking_lot::Mutex;
+use serde_json::Value;
+
+use crate::http::{Answer, Call};
+
+const SECRET: &[u8] = b"a secret for the simulated app..";
+
+/// One attempt to deliver a message.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// What follows `/hooks` in the URL, for tests with several endpoints.
+    pub endpoint: String,
+    pub headers: BTreeMap<String, String>,
+    pub body: String,
+    pub accepted: bool,
+}
+
+impl Message {
+    pub fn id(&self) -> &str {
+        self.header("webhook-id")
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_default()
+    }
+
+    /// Whether one of the signatures was made with `secret` (`whsec_...`).
+    pub fn is_signed_with(&self, secret: &str) -> bool {
+        let Ok(secret) = STANDARD.decode_to_vec(secret.trim_start_matches("whsec_")) else { return false };
+        let key = hmac::Key::new(hmac::HMAC_SHA256, &secret);
+        let signed = format!("{}.{}.{}", self.id(), self.header("webhook-timestamp"), self.body);
+        self.header("webhook-signature")
+            .split(' ')
+            .filter_map(|signature| STANDARD.decode_to_vec(signature.strip_prefix("v1,")?).ok())
+            .any(|tag| hmac::verify(&key, signed.as_bytes(), &tag).is_ok())
+    }
+
+    fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", String::as_str)
+    }
+}
+
+pub struct Receiver {
+    url: String,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    attempts: Vec<Message>,
+    to_refuse: usize,
+    to_hang: usize,
+}
+
+impl Receiver {
+    pub(crate) fn new(url: String) -> Self {
+        Self { url, state: Mutex::default() }
+    }
+
+    /// Anything may be appended. An endpoint ending in `/refuse` or `/hang` always does that.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    pub fn secret(&self) -> String {
+        format!("whsec_{}", STANDARD.encode_to_string(SECRET))
+    }
+
+    /// The `[[endpoints]]` text of a settings file that points here.
+    pub fn settings(&self) -> String {
+        format!("[[endpoints]]\nurl = \"{}\"\nsecret = \"{}\"\n", self.url, self.secret())
+    }
+
+    /// Answers the next `count` attempts with 500.
+    pub fn refuse(&self, count: usize) {
+        self.state.lock().to_refuse = count;
+    }
+
+    /// Never answers the next `count` attempts.
+    pub fn hang(&self, count: usize) {
+        self.state.lock().to_hang = count;
+    }
+
+    pub fn attempts(&self) -> Vec<Message> {
+        self.state.lock().attempts.clone()
+    }
+
+    /// The `data` of each accepted message of one type.
+    pub fn messages_of(&self, kind: &str) -> Vec<Value> {
+        let accepted = self.attempts().into_iter().filter(|message| message.accepted).map(|message| message.json());
+        accepted.filter(|message| message["type"] == kind).map(|mut message| message["data"].take()).collect()
+    }
+
+    pub(crate) async fn answer(&self, endpoint: &str, call: &Call) -> Answer {
+        let (hangs, accepted) = {
+            let mut state = self.state.lock();
+            let hangs = endpoint.ends_with("/hang") || take_one(&mut state.to_hang);
+            let accepted = !(hangs || endpoint.ends_with("/refuse") || take_one(&mut state.to_refuse));
+            let body = String::from_utf8_lossy(&call.body).into_owned();
+            state.attempts.push(Message {
+                endpoint: endpoint.to_owned(),
+                headers: call.headers.clone(),
+                body,
+                accepted,
+            });
+            (hangs, accepted)
+        };
+        if hangs {
+            tokio::time::sleep(Duration::from_secs(3600)).await;
+        }
+        Answer::empty(if accepted { 200 } else { 500 })
+    }
+}
+
+fn take_one(count: &mut usize) -> bool {
+    count.checked_sub(1).map(|rest| *count = rest).is_some()
+}
