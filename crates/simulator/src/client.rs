@@ -1,6 +1,7 @@
 //! A client for a running Tillbook.
 
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -76,6 +77,14 @@ pub struct Sales {
     pub gross: Decimal,
     pub refunds: Decimal,
     pub proceeds: Decimal,
+}
+
+impl AddAssign for Sales {
+    fn add_assign(&mut self, other: Self) {
+        self.gross += other.gross;
+        self.refunds += other.refunds;
+        self.proceeds += other.proceeds;
+    }
 }
 
 /// Cheap to clone; clones share their connections.

@@ -30,6 +30,11 @@ pub(crate) fn order_id(number: u64) -> String {
     format!("GPA.{}-{}-{}-{}", &digits[..4], &digits[4..8], &digits[8..12], &digits[12..])
 }
 
+/// The id of a token's order at `index`: the first renewal adds `..0` to the first order's id.
+pub(crate) fn renewal_id(first_order_id: &str, index: usize) -> String {
+    index.checked_sub(1).map_or_else(|| first_order_id.to_owned(), |suffix| format!("{first_order_id}..{suffix}"))
+}
+
 pub(crate) fn purchase_token(number: u64) -> String {
     let noise = digest(&SHA256, &number.to_be_bytes());
     format!("{number}.AO-J1O{}", base64_simd::URL_SAFE_NO_PAD.encode_to_string(noise).repeat(3))

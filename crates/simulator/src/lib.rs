@@ -6,21 +6,28 @@
 pub mod apple;
 mod client;
 mod delivery;
+mod driver;
 pub mod google;
+mod history;
 mod http;
 mod ids;
 mod json;
 mod keys;
 mod market;
+mod model;
 mod receiver;
 mod stores;
 mod time;
 
 pub use client::{Client, Customer, Earnings, Entitlement, Reply, Sales, Status};
 pub use delivery::{APP, Delivery, Environment, Store};
+pub use driver::{Counts, Difference, Driver, Outcome, Stage};
+pub use history::History;
+pub use history::catalog::CREATORS;
 pub use http::{Call, Calls};
 pub use ids::new_customer;
 pub use market::Market;
+pub use model::{Comparison, Figures};
 pub use receiver::{Message, Receiver};
 pub use stores::{Fakes, Setup, Stores};
 pub use time::{Time, day};

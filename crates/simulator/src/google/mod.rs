@@ -9,6 +9,7 @@ mod push;
 pub use api::{Failure, Play};
 pub use identity::Identity;
 pub use order::Order;
+pub(crate) use order::{Amounts, FEE_PERCENT};
 pub use purchase::{Purchase, State};
 pub use push::{Push, SubscriptionEvent};
 

@@ -56,7 +56,7 @@ impl Order {
         Self { id, at, until, unit_price, overrides: Map::new(), refunds: Vec::new() }
     }
 
-    pub(super) fn unrefunded_share(&self) -> Decimal {
+    pub(crate) fn unrefunded_share(&self) -> Decimal {
         Decimal::ONE - self.refunds.iter().map(|refund| refund.share).sum::<Decimal>()
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::order::{Order, Refund, money};
 use super::{Push, SubscriptionEvent};
-use crate::ids::{fresh_number, order_id, purchase_token};
+use crate::ids::{fresh_number, order_id, purchase_token, renewal_id};
 use crate::json::{overridden, without_nulls};
 use crate::time::{PERIOD, Time, rfc3339};
 use crate::{APP, Environment, Market};
@@ -171,7 +171,7 @@ impl Purchase {
     }
 
     pub fn renew_until(&mut self, at: Time, end: Time) -> Push {
-        let id = format!("{}..{}", self.orders[0].id, self.orders.len() - 1);
+        let id = renewal_id(&self.orders[0].id, self.orders.len());
         self.orders.push(Order::new(id, at, Some(end), self.unit_price));
         let was_off = matches!(self.state, State::OnHold | State::Paused);
         (self.state, self.expiry) = (State::Active, Some(end));

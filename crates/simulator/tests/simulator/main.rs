@@ -1,7 +1,10 @@
 //! The simulator, tested from outside as its users call it.
 
 mod apple;
+mod driver;
 mod google;
+mod history;
 mod ocsp;
 mod receiver;
+mod service;
 mod support;
