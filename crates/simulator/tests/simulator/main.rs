@@ -6,5 +6,6 @@ mod google;
 mod history;
 mod ocsp;
 mod receiver;
+mod scenarios;
 mod service;
 mod support;
