@@ -16,6 +16,7 @@ mod keys;
 mod market;
 mod model;
 mod receiver;
+pub mod reports;
 pub mod scenarios;
 mod stores;
 mod time;

@@ -6,6 +6,7 @@ mod google;
 mod history;
 mod ocsp;
 mod receiver;
+mod reports;
 mod scenarios;
 mod service;
 mod support;
