@@ -1,0 +1,219 @@
+//! The events that Tillbook itself writes to the log, as JSON. These shapes are a stored format.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::catalog::Catalog;
+use crate::entry::{Booked, Entry};
+use crate::fact::{Fact, RefundRequest};
+use crate::money::Ratio;
+use crate::{Environment, Text, Time, named_enum};
+
+/// An event as the fold receives it.
+#[derive(Clone, Debug)]
+pub struct Logged {
+    pub n: i32,
+    pub recorded_at: Time,
+    /// How many global events were logged before this one.
+    pub epoch: i32,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// A notification or an answer from a store. One that is not understood has no facts.
+    Facts(Vec<Fact>),
+    Own(Box<Event>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Event {
+    CatalogApplied(Catalog),
+    MonthsClosed {
+        through: NaiveDate,
+    },
+    /// Has the stream look at the catalog versions logged so far.
+    Reviewed {},
+    Succeeded {
+        heir: Uuid,
+        at: Time,
+        replaced: bool,
+    },
+    /// `revision` is the number of the predecessor's event, so that the newest word wins.
+    Inherited {
+        owner: Option<Text>,
+        creator: Option<Text>,
+        revision: i32,
+    },
+    Acknowledged {},
+    Claimed(Claim),
+    /// An imported word on whether the previous system dealt with a charge.
+    Fulfilled {
+        reference: Text,
+        fulfilled: bool,
+    },
+    Granted(Grant),
+    Drawn(Draws),
+    /// Undoes the draws of a spend.
+    Returned(Draws),
+    /// Coins drawn elsewhere settle the debt of this stream's lot.
+    Repaid {
+        settlement: Uuid,
+        charge: Text,
+        wallet: Text,
+        customer: Text,
+        coins: i64,
+        promotional: bool,
+    },
+    Lapsed {
+        charge: Text,
+        wallet: Text,
+    },
+    Aliased {
+        customer: Text,
+        alias_of: Text,
+    },
+    ConsentRecorded {
+        customer: Text,
+        share_consumption: bool,
+    },
+    TesterMarked {
+        customer: Text,
+        tester: bool,
+    },
+    PayoutsRun {
+        run: Uuid,
+        through: Time,
+        payouts: Vec<Payout>,
+    },
+    PayoutFailed {
+        run: Uuid,
+        payout: Payout,
+        reason: Text,
+    },
+    RefundRequestAnswered {
+        request: RefundRequest,
+        answer: RefundAnswer,
+    },
+    /// Entries that need no rule: imported earnings, true-ups and deposits.
+    Posted {
+        memo: Text,
+        entries: Vec<Entry>,
+    },
+    /// The stream's journal as an earlier release booked it, kept because the rules have changed since.
+    Preserved {
+        entries: Vec<Booked>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub customer: Text,
+    /// The keys of the charges that were presented.
+    pub charges: Vec<Text>,
+    pub creator: Option<Text>,
+    pub transfer: bool,
+}
+
+named_enum! {
+    pub enum GrantSource { Promotion, Adjustment, Import }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grant {
+    pub environment: Environment,
+    pub customer: Text,
+    pub source: GrantSource,
+    pub given: Given,
+    pub expires_at: Option<Time>,
+    pub reason: Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Given {
+    /// Negative coins are a debt.
+    Coins {
+        wallet: Text,
+        coins: i64,
+        promotional: bool,
+    },
+    Entitlement(Text),
+}
+
+/// The part of a spend or settlement that falls on one stream.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draws {
+    pub id: Uuid,
+    /// How many streams the whole is spread over.
+    pub streams: u32,
+    pub environment: Environment,
+    pub wallet: Text,
+    pub purpose: Purpose,
+    pub draws: Vec<Draw>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draw {
+    pub charge: Text,
+    /// 0 for the coins granted; from 1, coins that settled the lot's debt and are no longer owed.
+    pub part: i32,
+    pub customer: Text,
+    pub coins: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Spend,
+    Gift(Gift),
+    Settlement,
+}
+
+/// What a creator earns from a gift, fixed when it is made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gift {
+    pub creator: Text,
+    pub currency: Text,
+    /// Micros for each paid coin, before `exchange`.
+    pub per_coin: i64,
+    pub exchange: Ratio,
+    pub payable_at: Time,
+}
+
+impl Gift {
+    pub fn earning(&self, coins: i64) -> i64 {
+        self.exchange.of(self.per_coin * coins)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Payout {
+    pub id: Uuid,
+    pub creator: Text,
+    pub currency: Text,
+    pub amount: i64,
+}
+
+named_enum! {
+    pub enum RefundPreference { Grant, Prorate, Decline }
+}
+
+named_enum! {
+    pub enum DeliveryStatus { Delivered, QualityIssue, WrongItem, ServerOutage, Undelivered }
+}
+
+/// What a store is told about a purchase whose refund was requested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct RefundAnswer {
+    pub delivery_status: DeliveryStatus,
+    /// In thousandths of a percent: 100000 is all.
+    pub consumption: Option<u32>,
+    pub preference: Option<RefundPreference>,
+    pub sample_content_provided: bool,
+}

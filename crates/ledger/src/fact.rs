@@ -1,0 +1,230 @@
+//! What the stores say, in words common to both.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use crate::id::Purchase;
+use crate::money::Ratio;
+use crate::{Environment, Store, Text, Time, named_enum};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    /// Names the stream's purchase.
+    Purchase(Purchase),
+    Sandbox,
+    Charge(Box<Snapshot>),
+    /// The charge was refunded in full and revoked. The store's own refund time, once known, dates the money.
+    Void {
+        charge: Text,
+        at: Time,
+    },
+    /// Something changed, and the store's API must say what.
+    Changed(Lookup),
+    Status(Status),
+    /// This purchase took over from another, which it ends if it `replaces` it.
+    Follows {
+        predecessor: Text,
+        at: Time,
+        replaces: bool,
+        owner: Option<Text>,
+    },
+    RefundRequested(RefundRequest),
+}
+
+named_enum! {
+    /// Which of Google's two APIs knows a purchase token.
+    pub enum TokenKind { Subscription, OneTime }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lookup {
+    pub kind: TokenKind,
+    /// An order that must be read again even if the log has it.
+    pub order: Option<Text>,
+}
+
+/// The state of a purchase as a whole, for a store that wants it acknowledged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Status {
+    pub observed_at: Time,
+    pub kind: TokenKind,
+    /// No charge of the purchase gives access beyond this.
+    pub ends_at: Time,
+    pub acknowledged: bool,
+    pub consumed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RefundRequest {
+    pub delivery_id: Text,
+    pub store: Store,
+    pub app: Text,
+    /// None where only the order reveals it.
+    pub environment: Option<Environment>,
+    /// The transaction or order id.
+    pub reference: Text,
+    pub reason: Text,
+    pub requested_at: Time,
+    pub deadline: Time,
+}
+
+named_enum! {
+    pub enum ChargeKind {
+        /// A single purchase: a consumable, or anything one-time on Google Play.
+        OneTime,
+        /// A non-consumable, which can be restored under new transaction ids.
+        Lasting,
+        /// One period of a subscription.
+        Period,
+        /// A subscription that does not renew, whose length only the catalog knows.
+        Pass,
+        /// Coins or access given by the app or by support.
+        Manual,
+    }
+}
+
+/// A value with the store's time for it. The greater wins: the better source, then the newer, then by content.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Stamped<T> {
+    pub reliable: bool,
+    pub at: Time,
+    pub value: T,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Details {
+    pub product: Text,
+    pub quantity: i64,
+    pub country: Text,
+    /// Family-shared, assigned, or paid for under another purchase.
+    pub access_only: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Price {
+    pub currency: Text,
+    pub gross: i64,
+    /// Tax and proceeds are estimated where the store does not state them.
+    pub tax: Option<i64>,
+    pub proceeds: Option<i64>,
+}
+
+/// The store's word, at `stated_at`, that this share of a charge has been refunded since `refunded_at`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Statement {
+    pub refunded_at: Time,
+    pub share: Ratio,
+    pub stated_at: Time,
+    pub revokes: bool,
+}
+
+/// What is known of one charge. Merging is commutative, associative and idempotent, which is why
+/// neither the order of deliveries nor their repeats matter.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub id: Text,
+    /// Tells apart the products of one order; empty where a charge has only one.
+    pub line: Text,
+    pub kind: ChargeKind,
+    /// Its transaction or order ids.
+    pub references: Vec<Text>,
+    pub purchased_at: Time,
+    /// For a lasting purchase, when it was first bought: `purchased_at` may be the time of a restore.
+    pub first_purchased_at: Time,
+    pub details: Stamped<Details>,
+    pub price: Option<Stamped<Price>>,
+    /// The earliest account token, with when it was seen.
+    pub token: Option<(Time, Text)>,
+    /// The end and start of the time that was paid for, which a free extension does not move.
+    pub paid_period: Option<(Time, Time)>,
+    pub expires_at: Option<Stamped<Time>>,
+    pub grace_until: Option<Time>,
+    pub refunds: Vec<Statement>,
+    pub reversals: Vec<Time>,
+    /// The last time the store granted or declined a refund.
+    pub decided_at: Option<Time>,
+    /// The customer began this period, rather than the store renewing it.
+    pub chosen: bool,
+    pub is_upgrade: bool,
+    pub was_upgraded: bool,
+}
+
+impl Snapshot {
+    pub fn new(id: Text, kind: ChargeKind, purchased_at: Time, details: Stamped<Details>) -> Self {
+        Self {
+            id,
+            line: Text::default(),
+            kind,
+            references: Vec::new(),
+            purchased_at,
+            first_purchased_at: purchased_at,
+            details,
+            price: None,
+            token: None,
+            paid_period: None,
+            expires_at: None,
+            grace_until: None,
+            refunds: Vec::new(),
+            reversals: Vec::new(),
+            decided_at: None,
+            chosen: false,
+            is_upgrade: false,
+            was_upgraded: false,
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.kind = self.kind.max(other.kind);
+        self.purchased_at = self.purchased_at.min(other.purchased_at);
+        self.first_purchased_at = self.first_purchased_at.min(other.first_purchased_at);
+        keep_greater(&mut self.details, &other.details);
+        keep_greater(&mut self.price, &other.price);
+        keep_greater(&mut self.expires_at, &other.expires_at);
+        keep_greater(&mut self.grace_until, &other.grace_until);
+        keep_greater(&mut self.decided_at, &other.decided_at);
+        self.token = self.token.iter().chain(&other.token).min().cloned();
+        self.paid_period = self.paid_period.into_iter().chain(other.paid_period).min();
+        unite(&mut self.references, &other.references);
+        unite(&mut self.refunds, &other.refunds);
+        unite(&mut self.reversals, &other.reversals);
+        self.chosen |= other.chosen;
+        self.is_upgrade |= other.is_upgrade;
+        self.was_upgraded |= other.was_upgraded;
+    }
+
+    pub fn product(&self) -> &Text {
+        &self.details.value.product
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.price.as_ref().is_some_and(|price| price.value.gross == 0)
+    }
+
+    pub fn paid_until(&self) -> Option<Time> {
+        self.paid_period.map(|(end, _)| end)
+    }
+
+    pub fn access_from(&self) -> Time {
+        self.paid_period.map_or(self.purchased_at, |(_, start)| start.min(self.purchased_at))
+    }
+
+    /// When access ends unless something cuts it short.
+    pub fn access_until(&self) -> Time {
+        let stated = self.expires_at.as_ref().map(|expiry| expiry.value).or(self.paid_until());
+        let unstated = if self.kind == ChargeKind::Period { self.purchased_at } else { Time::NEVER };
+        stated.max(self.grace_until).unwrap_or(unstated)
+    }
+}
+
+fn keep_greater<T: Ord + Clone>(kept: &mut T, other: &T) {
+    if *other > *kept {
+        kept.clone_from(other);
+    }
+}
+
+fn unite<T: Ord + Clone>(kept: &mut Vec<T>, other: &[T]) {
+    kept.extend_from_slice(other);
+    kept.sort();
+    kept.dedup();
+}

@@ -1,0 +1,170 @@
+//! The fold: turns the events of one stream into what should be booked.
+//!
+//! Each charge's entries are a function of the *set* of facts about it. An event books that function after
+//! it minus the function before it, so late news becomes a correcting entry and batching changes nothing.
+
+mod charge;
+mod difference;
+mod lasting;
+mod lot;
+mod refund;
+mod sale;
+mod standing;
+mod step;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use self::charge::Charge;
+use self::standing::{Carry, Shared};
+use self::step::Step;
+use crate::catalog::History;
+use crate::entry::{Booked, Draft, Entry};
+use crate::event::{Content, Event, Logged};
+use crate::fact::{ChargeKind, Snapshot, Status};
+use crate::id::Purchase;
+use crate::record::{Output, Profile};
+use crate::time::DAY_MS;
+use crate::{Text, Time};
+
+/// Raise this with any change to what the fold or a decoder gives out, or to the shape of `Stream`.
+pub const RULES: i32 = 1;
+
+/// How many periods a saved stream keeps. News about an older one replays the stream.
+const RECENT_PERIODS: usize = 12;
+/// Google refunds a purchase that has not been acknowledged by then.
+const ACKNOWLEDGE_WITHIN_MS: i64 = 3 * DAY_MS;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FoldError {
+    /// The stream is in an unknown state and must be replayed from its first event.
+    #[error("the event reaches further back than the saved state")]
+    NeedsHistory,
+    #[error("a command names a lot that the stream does not have")]
+    UnknownLot,
+}
+
+/// The state of a fold. Saved, it is a cache of bounded size: the log can always make it again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stream {
+    folded: i32,
+    purchase: Option<Purchase>,
+    shared: Shared,
+    /// In order of purchase.
+    charges: Vec<Charge>,
+    /// The end of the periods that were dropped on saving, and what they hand on.
+    dropped: Option<(Time, Carry)>,
+    lasting: Vec<Snapshot>,
+    voids: Vec<(Text, Time)>,
+    status: Option<Status>,
+    acknowledgement_due: bool,
+    predecessor: Option<Text>,
+    replaced_at: Option<Time>,
+    heirs: Vec<Heir>,
+    profile: Profile,
+}
+
+/// A purchase that took over from this one, and the owner and creator it was last told.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Heir {
+    stream: Uuid,
+    at: Time,
+    told: (Option<Text>, Option<Text>),
+}
+
+impl Stream {
+    pub fn load(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    pub fn save(&mut self) -> Vec<u8> {
+        let surplus = self.charges.len().saturating_sub(RECENT_PERIODS);
+        let old = self.charges[..surplus].iter().take_while(|charge| charge.snapshot.kind == ChargeKind::Period);
+        for Charge { snapshot, standing, .. } in self.charges.drain(..old.count()) {
+            let (horizon, carry) = self.dropped.get_or_insert_default();
+            *horizon = (*horizon).max(snapshot.purchased_at).max(snapshot.access_until());
+            *horizon = (*horizon).max(snapshot.paid_until().unwrap_or_default());
+            carry.pass(&snapshot, &standing);
+        }
+        postcard::to_stdvec(self).expect("a stream has no unsized collections")
+    }
+
+    /// The number of the last event folded.
+    pub fn folded(&self) -> i32 {
+        self.folded
+    }
+
+    pub fn purchase(&self) -> Option<&Purchase> {
+        self.purchase.as_ref()
+    }
+
+    pub fn environment(&self) -> crate::Environment {
+        self.shared.environment
+    }
+
+    /// The token that this purchase took over from.
+    pub fn predecessor(&self) -> Option<&Text> {
+        self.predecessor.as_ref()
+    }
+
+    /// When the store will refund the purchase unless it is acknowledged.
+    pub fn acknowledge_by(&self) -> Option<Time> {
+        let status = self.status.filter(|status| !status.acknowledged)?;
+        let first = self.charges.first().filter(|charge| charge.standing.voided_at.is_none())?;
+        let deadline = first.snapshot.purchased_at.plus(ACKNOWLEDGE_WITHIN_MS);
+        (status.observed_at < status.ends_at).then_some(deadline)
+    }
+
+    /// Folds the next event of stream `id`.
+    pub fn apply(&mut self, id: Uuid, event: &Logged, history: &History, output: &mut Output) -> Result<(), FoldError> {
+        let entries = Step::new(id, self, event, history, output).run()?;
+        output.entries.extend(book(entries, event, history));
+        self.folded = event.n;
+        Ok(())
+    }
+
+    /// Folds the next event of a stream whose whole journal so far is in `output`.
+    ///
+    /// An event that preserves an earlier release's entries puts them back, and books the difference from
+    /// today's rules as news. That is how a closed month survives a change of rules without old code.
+    pub fn replay(
+        &mut self,
+        id: Uuid,
+        event: &Logged,
+        history: &History,
+        output: &mut Output,
+    ) -> Result<(), FoldError> {
+        let Content::Own(own) = &event.content else { return self.apply(id, event, history, output) };
+        let Event::Preserved { entries } = &**own else { return self.apply(id, event, history, output) };
+        let mut draft = Draft::default();
+        draft.add(std::mem::replace(&mut output.entries, entries.clone()).into_iter().map(|booked| booked.entry));
+        draft.subtract(entries.iter().map(|booked| booked.entry.clone()));
+        output.entries.extend(book(draft.netted(), event, history));
+        self.folded = event.n;
+        Ok(())
+    }
+
+    /// No charge gives access beyond this.
+    fn ends_at(&self) -> Time {
+        self.status.map(|status| status.ends_at).into_iter().chain(self.replaced_at).min().unwrap_or(Time::NEVER)
+    }
+
+    /// Checks that something that happened at `at` cannot concern a dropped period.
+    fn reach(&self, at: Time) -> Result<(), FoldError> {
+        if self.dropped.as_ref().is_some_and(|(horizon, _)| at <= *horizon) {
+            Err(FoldError::NeedsHistory)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn book(entries: Vec<Entry>, event: &Logged, history: &History) -> impl Iterator<Item = Booked> {
+    (1..).zip(entries).map(|(line, entry)| Booked {
+        n: event.n,
+        line,
+        recorded_at: event.recorded_at,
+        booked_on: history.booking_day(event.epoch, entry.label.effective_at),
+        entry,
+    })
+}

@@ -1,0 +1,59 @@
+//! The refunded share of a charge over time.
+
+use crate::Time;
+use crate::fact::{Snapshot, Statement};
+use crate::money::Ratio;
+
+/// From `at` on, this share of the charge is refunded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub at: Time,
+    pub share: Ratio,
+}
+
+/// The statements made after one reversal (or from the start) and before the next.
+fn stated_between(charge: &Snapshot, after: Option<Time>, until: Option<Time>) -> impl Iterator<Item = &Statement> {
+    let within = move |at: Time| after.is_none_or(|after| at > after) && until.is_none_or(|until| at <= until);
+    charge.refunds.iter().filter(move |statement| within(statement.stated_at))
+}
+
+/// The share is the largest stated since the last reversal. A void and an upgrade each set a floor under it.
+pub fn steps(charge: &Snapshot, voided_at: Option<Time>, upgraded_at: Option<Time>) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let mut after = None;
+    for until in charge.reversals.iter().copied().map(Some).chain([None]) {
+        let mut share = Ratio::ZERO;
+        for statement in stated_between(charge, after, until) {
+            share = share.max(statement.share);
+            let at = statement.refunded_at.max(after.unwrap_or_default()).min(until.unwrap_or(Time::NEVER));
+            steps.push(Step { at, share });
+        }
+        steps.extend(until.map(|at| Step { at, share: Ratio::ZERO }));
+        after = until;
+    }
+    if let Some(at) = voided_at.filter(|_| share_at(&steps, Time::NEVER) < Ratio::ONE) {
+        raise(&mut steps, Step { at, share: Ratio::ONE });
+    }
+    if let (Some(at), Some((end, start))) = (upgraded_at, charge.paid_period) {
+        raise(&mut steps, Step { at, share: Ratio::share(end.since(at), end.since(start)) });
+    }
+    let mut share = Ratio::ZERO;
+    steps.retain(|step| std::mem::replace(&mut share, step.share) != step.share);
+    steps
+}
+
+fn raise(steps: &mut Vec<Step>, floor: Step) {
+    let index = steps.partition_point(|step| step.at <= floor.at);
+    steps.insert(index, Step { at: floor.at, share: share_at(steps, floor.at) });
+    steps[index..].iter_mut().for_each(|step| step.share = step.share.max(floor.share));
+}
+
+pub fn share_at(steps: &[Step], at: Time) -> Ratio {
+    steps.iter().rev().find(|step| step.at <= at).map_or(Ratio::ZERO, |step| step.share)
+}
+
+/// When the store took the charge's access away, unless a reversal has given it back.
+pub fn revoked_at(charge: &Snapshot) -> Option<Time> {
+    let standing = stated_between(charge, charge.reversals.last().copied(), None);
+    standing.filter(|statement| statement.revokes).map(|statement| statement.refunded_at).min()
+}

@@ -1,0 +1,153 @@
+//! What the fold gives out: journal entries, rows for reading, and things to be done.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::entry::Booked;
+use crate::event::{Event, Payout, RefundAnswer};
+use crate::fact::{ChargeKind, Lookup, RefundRequest, TokenKind};
+use crate::id::Purchase;
+use crate::money::Ratio;
+use crate::{Environment, Store, Text, Time, named_enum};
+
+#[derive(Debug, Default)]
+pub struct Output {
+    pub entries: Vec<Booked>,
+    /// In the order they were made; a later record replaces an earlier one with its key.
+    pub records: Vec<Record>,
+    /// Carried out when an event is first folded, never by a rebuild.
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Record {
+    Charge(Box<ChargeRecord>),
+    /// A further transaction id of a charge.
+    Restore {
+        reference: Text,
+        charge: Text,
+    },
+    Lot(Lot),
+    Customer(Profile),
+    PayoutRun {
+        at: Time,
+        through: Time,
+    },
+    Payout {
+        payout: Payout,
+        failure: Option<(Time, Text)>,
+    },
+    RefundRequest {
+        request: RefundRequest,
+        answer: Option<(Time, RefundAnswer)>,
+    },
+}
+
+named_enum! {
+    /// What a charge waits for.
+    pub enum Wait { Catalog, Product, Price, TaxRate, ExchangeRate, Duration, Owner, Creator }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChargeRecord {
+    pub key: Text,
+    pub reference: Text,
+    pub environment: Environment,
+    /// None for a manual grant, whose product is the entitlement it gives.
+    pub store: Option<Store>,
+    pub app: Text,
+    pub product: Text,
+    pub kind: ChargeKind,
+    pub country: Text,
+    pub quantity: i64,
+    /// Who has its access.
+    pub customer: Option<Text>,
+    /// Who has its coins.
+    pub holder: Option<Text>,
+    pub creator: Option<Text>,
+    pub purchased_at: Time,
+    /// From, and until but not including.
+    pub access: Option<(Time, Time)>,
+    pub currency: Text,
+    pub gross: Option<i64>,
+    pub proceeds: Option<i64>,
+    pub refunded: Ratio,
+    pub decided_at: Option<Time>,
+    pub before_opening: bool,
+    pub waits: Vec<Wait>,
+}
+
+/// Coins from one grant, or what is owed on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lot {
+    pub charge: Text,
+    pub wallet: Text,
+    pub part: i32,
+    pub environment: Environment,
+    pub customer: Text,
+    pub promotional: bool,
+    /// When the coins were granted, or since when they are owed.
+    pub since: Time,
+    pub expires_at: Time,
+    /// Its expiry has been booked, so it settles no more debt.
+    pub lapsed: bool,
+    pub granted: i64,
+    pub drawn: i64,
+    /// What can be spent or, if negative, is owed.
+    pub coins: i64,
+}
+
+/// What has been recorded about one customer id.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    pub id: Text,
+    pub alias_of: Option<Text>,
+    pub consent: Option<(Time, bool)>,
+    pub tester: Option<(Time, bool)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    LookUp {
+        purchase: Purchase,
+        lookup: Lookup,
+    },
+    Acknowledge {
+        purchase: Purchase,
+        kind: TokenKind,
+        product: Text,
+        consume: bool,
+    },
+    /// Appends an event to another stream, once for each key.
+    Relay {
+        stream: Uuid,
+        key: Uuid,
+        event: Box<Event>,
+    },
+    Announce(Change),
+}
+
+/// Something the app should hear about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Balance(Environment, Text),
+    Access(Environment, Option<Store>, Text, Text),
+    Earnings(Environment, Text),
+    Refund(Box<RefundChange>),
+    RefundRequested(Box<RefundRequest>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RefundChange {
+    pub environment: Environment,
+    pub store: Option<Store>,
+    pub customer: Option<Text>,
+    pub product: Text,
+    pub reference: Text,
+    pub before: Ratio,
+    pub after: Ratio,
+    pub currency: Text,
+    pub gross: Option<i64>,
+}
