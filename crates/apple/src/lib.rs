@@ -1,1 +1,15 @@
-//! Tillbook's App Store side: verification, decoding and the Server API.
+//! The App Store: verifying what it signs, storing that compactly, decoding it into facts, and calling its API.
+
+mod api;
+mod chain;
+mod decode;
+mod ocsp;
+mod packed;
+mod payload;
+mod verify;
+
+pub use self::api::{Api, ApiError, Credentials, HistoryPage, TestStatus};
+pub use self::chain::Roots;
+pub use self::decode::{Decoded, decode, delivery_key};
+pub use self::packed::{Header, Packed, Unreadable};
+pub use self::verify::{App, Rejection, Verified, Verifier};
