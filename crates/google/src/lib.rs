@@ -1,1 +1,15 @@
-//! Tillbook's Google Play side: push authentication, decoding and the Developer API.
+//! Google Play: authenticating Pub/Sub pushes, calling the Developer API, and decoding both into facts.
+
+mod answer;
+mod api;
+mod auth;
+mod notification;
+mod resource;
+
+pub use self::answer::Answer;
+pub use self::api::{Api, ApiError, ServiceAccount, VoidedPage};
+pub use self::auth::{PushAuth, Rejection};
+pub use self::notification::{Decoded, Push, Void, delivery_key};
+
+/// The id of a one-time purchase's charge: its stream has no other.
+const ONE_TIME_CHARGE: &str = "purchase";

@@ -1,0 +1,369 @@
+//! A client for the Play Developer API.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+use std::time::{Duration, Instant};
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use jsonwebtoken::{Algorithm, EncodingKey};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+use tillbook_ledger::event::{RefundAnswer, RefundPreference};
+use tillbook_ledger::fact::TokenKind;
+use tillbook_ledger::{Text, Time};
+use tokio::sync::Mutex;
+use url::Url;
+
+use crate::answer::Answer;
+use crate::resource::{Int, OneTime, Order, Subscription};
+
+const SCOPE: &str = "https://www.googleapis.com/auth/androidpublisher";
+/// How far back a lookup follows renewal numbers: twenty years of weekly renewals.
+const MAX_RENEWALS: usize = 1040;
+/// Fields with names, addresses or free text, which the log could never forget.
+#[rustfmt::skip]
+const PERSONAL_FIELDS: [&str; 7] = [
+    "subscribeWithGoogleInfo", "buyerState", "buyerPostcode", "reasonUserInput", "productTitle", "developerPayload",
+    "externalAccountId",
+];
+
+#[derive(Debug, thiserror::Error)]
+pub enum ApiError {
+    #[error("Google Play could not be reached: {0}")]
+    Transport(reqwest::Error),
+    #[error("Google Play's answer could not be understood (at line {}, column {})", .0.line(), .0.column())]
+    Nonsense(#[from] serde_json::Error),
+    #[error("Google Play answered {status} {reason}")]
+    Status { status: StatusCode, reason: String, retry_after: Option<Duration> },
+    #[error("Google gave no access token: it answered {0}")]
+    SignIn(StatusCode),
+    #[error("the service account's key cannot sign: {0}")]
+    Key(#[from] jsonwebtoken::errors::Error),
+}
+
+impl ApiError {
+    pub fn status(&self) -> Option<u16> {
+        if let Self::Status { status, .. } = self { Some(status.as_u16()) } else { None }
+    }
+
+    /// The token or order is wrong, or gone for good. A refusal of our account can be mended, so it is not.
+    pub fn is_permanent(&self) -> bool {
+        matches!(self.status(), Some(400 | 410))
+    }
+
+    pub fn retry_after(&self) -> Option<Duration> {
+        if let Self::Status { retry_after, .. } = self { *retry_after } else { None }
+    }
+}
+
+impl From<reqwest::Error> for ApiError {
+    /// The URL holds the purchase token.
+    fn from(error: reqwest::Error) -> Self {
+        Self::Transport(error.without_url())
+    }
+}
+
+/// The key file of a service account.
+#[derive(Deserialize)]
+pub struct ServiceAccount {
+    pub client_email: String,
+    private_key: SecretString,
+    private_key_id: Option<String>,
+    pub token_uri: Url,
+}
+
+/// Google counts each of these against a quota of its own.
+#[derive(Clone, Copy)]
+enum Bucket {
+    Subscriptions,
+    OneTime,
+    Orders,
+    Voided,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct VoidedPage {
+    pub voided_purchases: Vec<VoidedRow>,
+    token_pagination: Value,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct VoidedRow {
+    pub purchase_token: Text,
+    pub order_id: Option<Text>,
+    voided_time_millis: Int,
+    voided_quantity: Option<Int>,
+}
+
+impl VoidedRow {
+    pub fn voided_at(&self) -> Time {
+        Time::from_millis(self.voided_time_millis.0)
+    }
+
+    /// The units of a partial void; 0 for a full one, or for the last units left.
+    pub fn quantity(&self) -> i64 {
+        self.voided_quantity.unwrap_or_default().0
+    }
+}
+
+impl VoidedPage {
+    pub fn next(&self) -> Option<String> {
+        self.token_pagination["nextPageToken"].as_str().filter(|token| !token.is_empty()).map(String::from)
+    }
+}
+
+pub struct Api {
+    http: reqwest::Client,
+    base: Url,
+    account: ServiceAccount,
+    key: EncodingKey,
+    access: Mutex<Option<(SecretString, Instant)>>,
+    limiters: [DefaultDirectRateLimiter; 4],
+}
+
+fn scrub(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(scrub),
+        Value::Object(fields) => fields.retain(|name, field| {
+            scrub(field);
+            !PERSONAL_FIELDS.contains(&name.as_str())
+        }),
+        _ => {}
+    }
+}
+
+/// The ids of the orders before `latest`, newest first: renewals add `..0`, `..1` and so on to the first id.
+fn earlier_orders(latest: &str) -> impl Iterator<Item = Text> {
+    let numbered = latest.rsplit_once("..").and_then(|(first, number)| Some((first, number.parse::<u32>().ok()?)));
+    let ids = numbered.into_iter().flat_map(|(first, number)| {
+        (0..number).rev().map(move |number| format!("{first}..{number}").into()).chain([first.into()])
+    });
+    ids.take(MAX_RENEWALS)
+}
+
+impl Api {
+    pub fn new(
+        http: reqwest::Client,
+        base: Url,
+        account: ServiceAccount,
+        per_minute: NonZeroU32,
+    ) -> Result<Self, ApiError> {
+        // A burst and the steady rate together must stay within the quota in any one minute.
+        let limiter = |per_minute: u32, burst: u32| {
+            let at_least_one = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
+            RateLimiter::direct(Quota::per_minute(at_least_one(per_minute - burst)).allow_burst(at_least_one(burst)))
+        };
+        let usual = || limiter(per_minute.get(), per_minute.get() / 10);
+        let key = EncodingKey::from_rsa_pem(account.private_key.expose_secret().as_bytes())?;
+        Ok(Self {
+            http,
+            base,
+            account,
+            key,
+            access: Mutex::default(),
+            limiters: [usual(), usual(), usual(), limiter(45, 15)],
+        })
+    }
+
+    async fn access_token(&self, renew: bool) -> Result<SecretString, ApiError> {
+        #[derive(Deserialize)]
+        struct Granted {
+            access_token: SecretString,
+            expires_in: u32,
+        }
+        let mut access = self.access.lock().await;
+        if let Some((token, _)) = access.as_ref().filter(|(_, until)| !renew && Instant::now() < *until) {
+            return Ok(token.clone());
+        }
+        let (account, now) = (&self.account, jsonwebtoken::get_current_timestamp());
+        let claims = json!({ "iss": account.client_email, "scope": SCOPE, "aud": account.token_uri, "iat": now, "exp": now + 3600 });
+        let mut header = jsonwebtoken::Header::new(Algorithm::RS256);
+        header.kid.clone_from(&account.private_key_id);
+        let assertion = jsonwebtoken::encode(&header, &claims, &self.key)?;
+        let form = [("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"), ("assertion", &assertion)];
+        let response = self.http.post(account.token_uri.clone()).form(&form).send().await?;
+        if !response.status().is_success() {
+            return Err(ApiError::SignIn(response.status()));
+        }
+        let Granted { access_token, expires_in } = response.json().await?;
+        let until = Instant::now() + Duration::from_secs(expires_in.saturating_sub(60).into());
+        Ok(access.insert((access_token, until)).0.clone())
+    }
+
+    fn request(&self, method: Method, package: &str, path: &[&str]) -> RequestBuilder {
+        let mut url = self.base.clone();
+        let prefix = ["androidpublisher", "v3", "applications", package];
+        url.path_segments_mut().expect("an HTTP URL has a path").pop_if_empty().extend(prefix).extend(path);
+        self.http.request(method, url)
+    }
+
+    async fn send(&self, bucket: Bucket, request: RequestBuilder) -> Result<Response, ApiError> {
+        let attempt = async |renew| {
+            self.limiters[bucket as usize].until_ready().await;
+            let request = request.try_clone().expect("no request has a streamed body");
+            Ok::<_, ApiError>(request.bearer_auth(self.access_token(renew).await?.expose_secret()).send().await?)
+        };
+        let mut response = attempt(false).await?;
+        if response.status() == StatusCode::UNAUTHORIZED {
+            response = attempt(true).await?;
+        }
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let seconds = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse::<u16>().ok());
+        let body: Value = response.json().await.unwrap_or_default();
+        let reason = body["error"]["errors"][0]["reason"].as_str().unwrap_or_default();
+        let reason = reason.chars().filter(char::is_ascii_alphanumeric).take(60).collect();
+        Err(ApiError::Status {
+            status,
+            reason,
+            retry_after: seconds.map(|seconds| Duration::from_secs(seconds.into())),
+        })
+    }
+
+    async fn resource(&self, bucket: Bucket, package: &str, path: &[&str]) -> Result<Box<RawValue>, ApiError> {
+        let bytes = self.send(bucket, self.request(Method::GET, package, path)).await?.bytes().await?;
+        let mut value: Value = serde_json::from_slice(&bytes)?;
+        scrub(&mut value);
+        Ok(to_raw_value(&value)?)
+    }
+
+    /// None if Google does not know the order, which for a new one may be a matter of seconds.
+    async fn order(&self, package: &str, order_id: &str) -> Result<Option<(Order, Box<RawValue>)>, ApiError> {
+        match self.resource(Bucket::Orders, package, &["orders", order_id]).await {
+            Ok(raw) => Ok(Some((serde_json::from_str(raw.get())?, raw))),
+            Err(error) if error.is_permanent() || error.status() == Some(404) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The token that an order belongs to, and its kind.
+    pub async fn token_of(&self, package: &str, order_id: &str) -> Result<Option<(Text, TokenKind)>, ApiError> {
+        Ok(self.order(package, order_id).await?.and_then(|(order, _)| {
+            let is_subscription = order.line_items.iter().any(|item| item.subscription_details.is_some());
+            Some((order.purchase_token?, if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime }))
+        }))
+    }
+
+    /// Fills `answer` with its token's state, its latest orders, the `wanted` ones, and the earlier ones since
+    /// `opens_at` that are not `known` (with when they were paid). Returns whether a latest order is still lacking.
+    pub async fn look_up(
+        &self,
+        answer: &mut Answer,
+        wanted: &[Text],
+        known: &[(Text, Time)],
+        opens_at: Time,
+    ) -> Result<bool, ApiError> {
+        let (bucket, api) = match answer.kind {
+            TokenKind::Subscription => (Bucket::Subscriptions, "subscriptionsv2"),
+            TokenKind::OneTime => (Bucket::OneTime, "productsv2"),
+        };
+        answer.purchase =
+            match self.resource(bucket, &answer.package, &["purchases", api, "tokens", &answer.token]).await {
+                Ok(purchase) => Some(purchase),
+                // Orders outlive their token, and a refund of one still has to be booked.
+                Err(error) if error.status() == Some(410) && !wanted.is_empty() => None,
+                Err(error) => return Err(error),
+            };
+        let latest: BTreeSet<Text> = match (answer.kind, answer.purchase.as_deref().map(RawValue::get)) {
+            (_, None) => BTreeSet::new(),
+            (TokenKind::Subscription, Some(json)) => {
+                let items = serde_json::from_str::<Subscription>(json)?.line_items;
+                items.into_iter().filter_map(|item| item.latest_successful_order_id).collect()
+            }
+            (TokenKind::OneTime, Some(json)) => {
+                let purchase: OneTime = serde_json::from_str(json)?;
+                purchase
+                    .order_id
+                    .filter(|_| purchase.purchase_state_context.purchase_state != "PENDING")
+                    .into_iter()
+                    .collect()
+            }
+        };
+
+        let mut paid_at: std::collections::HashMap<Text, Option<Time>> = std::collections::HashMap::new();
+        let mut is_lacking = false;
+        for id in latest.iter().chain(wanted.iter().filter(|id| !latest.contains(*id))) {
+            let found = self.order(&answer.package, id).await?;
+            is_lacking |= latest.contains(id) && found.as_ref().is_none_or(|(order, _)| order.state == "PENDING");
+            paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
+            answer.orders.extend(found.map(|(_, raw)| raw));
+        }
+        paid_at.extend(known.iter().map(|(id, at)| (id.clone(), Some(*at))));
+        for newest in &latest {
+            let mut reached = paid_at[newest];
+            for id in earlier_orders(newest) {
+                if reached.is_some_and(|at| at < opens_at) {
+                    break;
+                }
+                if !paid_at.contains_key(&id) {
+                    let found = self.order(&answer.package, &id).await?;
+                    paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
+                    answer.orders.extend(found.map(|(_, raw)| raw));
+                }
+                reached = paid_at[&id];
+            }
+        }
+        answer.facts()?;
+        Ok(is_lacking)
+    }
+
+    /// Consuming a one-time purchase acknowledges it too, and lets the product be bought again.
+    pub async fn acknowledge(
+        &self,
+        package: &str,
+        kind: TokenKind,
+        product: &str,
+        token: &str,
+        consume: bool,
+    ) -> Result<(), ApiError> {
+        let (bucket, api) = match kind {
+            TokenKind::Subscription => (Bucket::Subscriptions, "subscriptions"),
+            TokenKind::OneTime => (Bucket::OneTime, "products"),
+        };
+        let action = format!("{token}:{}", if consume { "consume" } else { "acknowledge" });
+        let request = self.request(Method::POST, package, &["purchases", api, product, "tokens", &action]);
+        let request = if consume { request.header("content-length", 0) } else { request.json(&json!({})) };
+        self.send(bucket, request).await.map(drop)
+    }
+
+    /// `since` must lie within the last 30 days.
+    pub async fn voided(&self, package: &str, since: Time, page: Option<&str>) -> Result<VoidedPage, ApiError> {
+        let request = self.request(Method::GET, package, &["purchases", "voidedpurchases"]);
+        // Without these two, subscriptions and partial refunds are left out.
+        let request = request.query(&[("type", "1"), ("includeQuantityBasedPartialRefund", "true")]);
+        let request =
+            request.query(&[page.map_or(("startTime", since.millis().to_string()), |page| ("token", page.into()))]);
+        let bytes = self.send(Bucket::Voided, request).await?.bytes().await?;
+        Ok(if bytes.is_empty() { VoidedPage::default() } else { serde_json::from_slice(&bytes)? })
+    }
+
+    pub async fn review_refund(
+        &self,
+        package: &str,
+        order_id: &str,
+        token: &str,
+        answer: &RefundAnswer,
+    ) -> Result<(), ApiError> {
+        let mut body = json!({
+            "pendingRefundToken": token,
+            "sampleContentProvided": answer.sample_content_provided,
+            "refundPreference": match answer.preference {
+                Some(RefundPreference::Grant) => "APPROVE",
+                Some(RefundPreference::Decline) => "DECLINE",
+                Some(RefundPreference::Prorate) | None => "NEUTRAL",
+            },
+        });
+        if let Some(consumption) = answer.consumption {
+            body["consumptionPercentageMilliunits"] = consumption.into();
+        }
+        let request = self.request(Method::POST, package, &["orders", &format!("{order_id}:reviewrefund")]);
+        self.send(Bucket::Orders, request.json(&body)).await.map(drop)
+    }
+}
