@@ -1,0 +1,198 @@
+//! Customers: their aliases, lots and access.
+
+use std::collections::BTreeSet;
+
+use tillbook_ledger::access::Period;
+use tillbook_ledger::record::Lot;
+use tillbook_ledger::{Environment, Text, Time, id};
+use tokio_postgres::Row;
+use uuid::Uuid;
+
+use crate::connection::{Columns, column, strs};
+use crate::{Connection, Error, Lock, Result, Tx};
+
+/// All the ids that are one customer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Customer {
+    /// The id that the others are aliases of.
+    pub id: Text,
+    /// Every id, that one first.
+    pub ids: Vec<Text>,
+    consent: Option<(Time, bool)>,
+    tester: Option<(Time, bool)>,
+}
+
+impl Customer {
+    /// None until the customer has been asked.
+    pub fn consent(&self) -> Option<bool> {
+        self.consent.map(|(_, consent)| consent)
+    }
+
+    pub fn has_consented(&self) -> bool {
+        self.consent() == Some(true)
+    }
+
+    pub fn is_tester(&self) -> bool {
+        self.tester.is_some_and(|(_, tester)| tester)
+    }
+
+    /// The environment that was asked for, or else the customer's own.
+    pub fn environment(&self, asked: Option<Environment>) -> Environment {
+        asked.unwrap_or(if self.is_tester() { Environment::Sandbox } else { Environment::Production })
+    }
+}
+
+/// One customer's ids in one environment, and the time for which their lots are wanted.
+pub struct Holder<'a> {
+    pub ids: &'a [Text],
+    pub environment: Environment,
+    pub at: Time,
+}
+
+/// One row for each id, with the index of its holder.
+struct Asked<'a> {
+    indexes: Vec<i32>,
+    ids: Vec<&'a str>,
+    environments: Vec<&'static str>,
+    times: Vec<chrono::DateTime<chrono::Utc>>,
+}
+
+fn spread<'a>(holders: &[Holder<'a>]) -> Asked<'a> {
+    let rows = holders.iter().zip(0..).flat_map(|(holder, index)| holder.ids.iter().map(move |id| (index, id, holder)));
+    let rows: Vec<_> = rows.collect();
+    Asked {
+        indexes: column(&rows, |row| row.0),
+        ids: rows.iter().map(|row| row.1.as_str()).collect(),
+        environments: column(&rows, |row| row.2.environment.name()),
+        times: column(&rows, |row| row.2.at.min(Time::NEVER.plus(-1)).utc()),
+    }
+}
+
+fn gather<T>(count: usize, rows: &[Row], read: impl Fn(&Row) -> Result<T>) -> Result<Vec<Vec<T>>> {
+    let mut gathered: Vec<Vec<T>> = std::iter::repeat_with(Vec::new).take(count).collect();
+    for row in rows {
+        gathered[row.get::<_, i32>(0) as usize].push(read(row)?);
+    }
+    Ok(gathered)
+}
+
+const LOT: &str = "stream, charge, wallet, part, environment, customer, promotional, since, expires_at, lapsed, granted, drawn, coins";
+
+/// The columns of `LOT`, from the second.
+fn lot(row: &Row) -> Result<(Uuid, Lot)> {
+    let lot = Lot {
+        charge: row.text(2),
+        wallet: row.text(3),
+        part: row.get(4),
+        environment: row.named(5)?,
+        customer: row.text(6),
+        promotional: row.get(7),
+        since: row.time(8),
+        expires_at: row.time(9),
+        lapsed: row.get(10),
+        granted: row.get(11),
+        drawn: row.get(12),
+        coins: row.get(13),
+    };
+    Ok((row.get(1), lot))
+}
+
+impl Connection {
+    /// The customer behind each id, in the same order. Any id is a customer.
+    pub async fn customers(&self, ids: &[Text]) -> Result<Vec<Customer>> {
+        let sql = "SELECT asked.index::int - 1, own.root, c.id, c.consent_at, c.consent, c.tester_at, c.tester
+            FROM unnest($1::text[]) WITH ORDINALITY asked (id, index),
+            LATERAL (SELECT coalesce((SELECT alias_of FROM customers WHERE id = asked.id), asked.id) AS root OFFSET 0) own,
+            LATERAL (SELECT * FROM customers WHERE id = own.root UNION ALL SELECT * FROM customers WHERE alias_of = own.root) c";
+        let unknown = |id: &Text| Customer { id: id.clone(), ids: vec![id.clone()], consent: None, tester: None };
+        let mut customers = column(ids, unknown);
+        for row in self.query(sql, &[&strs(ids)]).await? {
+            let (customer, root, id) = (&mut customers[row.get::<_, i32>(0) as usize], row.text(1), row.text(2));
+            if customer.id != root {
+                *customer = unknown(&root);
+            }
+            customer.ids.extend((id != root).then_some(id));
+            customer.consent = customer.consent.max(row.maybe_time(3).zip(row.get(4)));
+            customer.tester = customer.tester.max(row.maybe_time(5).zip(row.get(6)));
+        }
+        Ok(customers)
+    }
+
+    pub async fn customer(&self, id: &Text) -> Result<Customer> {
+        Ok(self.customers(std::slice::from_ref(id)).await?.remove(0))
+    }
+
+    /// Each holder's lots that bear on a balance. A wallet that has only empty lots is shown by one of them.
+    pub async fn open_lots(&self, holders: &[Holder<'_>], wallets: &BTreeSet<&Text>) -> Result<Vec<Vec<(Uuid, Lot)>>> {
+        let sql = format!(
+            "SELECT index, l.* FROM unnest($1::int[], $2::text[], $3::text[], $4::timestamptz[]) h (index, id, env, at),
+            unnest($5::text[]) w, LATERAL (
+                SELECT {LOT} FROM lots WHERE customer = id AND environment = env AND wallet = w AND open_until > at
+                UNION ALL (SELECT {LOT} FROM lots WHERE customer = id AND environment = env AND wallet = w AND open_until <= at LIMIT 1)
+            ) l"
+        );
+        let (asked, wallets) = (spread(holders), column(wallets, |wallet| wallet.as_str()));
+        let rows = self.query(&sql, &[&asked.indexes, &asked.ids, &asked.environments, &asked.times, &wallets]).await?;
+        gather(holders.len(), &rows, lot)
+    }
+
+    /// Each holder's periods of access to these products, and their complimentary ones.
+    pub async fn periods(&self, holders: &[Holder<'_>], products: &[&str]) -> Result<Vec<Vec<Period>>> {
+        let sql = "SELECT index, c.* FROM unnest($1::int[], $2::text[], $3::text[]) h (index, id, env), LATERAL (
+            SELECT store, product, creator, access_from, access_until FROM charges
+            WHERE customer = id AND environment = env AND access_from IS NOT NULL AND (store IS NULL OR product = ANY ($4)) OFFSET 0
+        ) c";
+        let asked = spread(holders);
+        let rows = self.query(sql, &[&asked.indexes, &asked.ids, &asked.environments, &products]).await?;
+        gather(holders.len(), &rows, |row| {
+            let store = row.maybe_text(1).map(|_| row.named(1)).transpose()?;
+            Ok(Period {
+                store,
+                product: row.text(2),
+                creator: row.maybe_text(3),
+                from: row.time(4),
+                until: row.time(5),
+            })
+        })
+    }
+
+    pub async fn lots_of(&self, stream: Uuid) -> Result<Vec<Lot>> {
+        let rows = self
+            .query(&format!("SELECT 0, {LOT} FROM lots WHERE stream = $1 ORDER BY since, part"), &[&stream])
+            .await?;
+        rows.iter().map(|row| Ok(lot(row)?.1)).collect()
+    }
+
+    /// Some lots whose time was up by `at` and whose expiry has not been booked, from the `skip`th.
+    pub async fn lapsing_lots(&self, at: Time, skip: i64, limit: i64) -> Result<Vec<Lot>> {
+        let sql = format!("SELECT 0, {LOT} FROM lots WHERE lapses_at <= $1 ORDER BY lapses_at OFFSET $2 LIMIT $3");
+        self.query(&sql, &[&at.utc(), &skip, &limit]).await?.iter().map(|row| Ok(lot(row)?.1)).collect()
+    }
+
+    /// The periods that ended after `after` and by `through`, earliest first, as (environment, customer, end).
+    pub async fn periods_ended(
+        &self,
+        after: Time,
+        through: Time,
+        limit: i64,
+    ) -> Result<Vec<(Environment, Text, Time)>> {
+        let sql = "SELECT environment, customer, access_until FROM charges
+            WHERE access_until < '9999-01-01Z' AND access_until > $1 AND access_until <= $2 AND customer IS NOT NULL
+            ORDER BY access_until FETCH FIRST ($3::bigint) ROWS WITH TIES";
+        let rows = self.query(sql, &[&after.utc(), &through.utc(), &limit]).await?;
+        rows.iter().map(|row| Ok((row.named(0)?, row.text(1), row.time(2)))).collect()
+    }
+}
+
+impl Tx {
+    /// Locks the customers behind these ids, and returns them in the same order.
+    pub async fn lock_customers(&mut self, ids: &[Text]) -> Result<Vec<Customer>> {
+        let unlocked = self.customers(ids).await?;
+        if !self.lock(Lock::Customer, unlocked.iter().map(|customer| id::customer_stream(&customer.id))).await? {
+            return Ok(unlocked);
+        }
+        // An alias made while this waited means that another lock is the right one.
+        let locked = self.customers(ids).await?;
+        if locked.iter().zip(&unlocked).all(|(a, b)| a.id == b.id) { Ok(locked) } else { Err(Error::Conflict) }
+    }
+}

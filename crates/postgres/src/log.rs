@@ -1,0 +1,263 @@
+//! The append-only log.
+
+use std::borrow::Borrow;
+use std::collections::{HashMap, HashSet};
+
+use aws_lc_rs::digest::{Context, SHA256};
+use futures_util::{Stream, TryStreamExt};
+use tillbook_ledger::event::{Event, Logged};
+use tillbook_ledger::id::GLOBAL_STREAM;
+use tillbook_ledger::wallet::Decided;
+use tillbook_ledger::{Text, Time};
+use tokio_postgres::Row;
+use uuid::Uuid;
+
+use crate::connection::{Columns, column};
+use crate::{Connection, Error, Lock, Result, Tx};
+
+/// How an event's body is written. The numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[repr(i16)]
+pub enum Format {
+    Own = 0,
+    AppleNotification = 1,
+    AppleTransaction = 2,
+    GoogleNotification = 3,
+    GoogleLookup = 4,
+    GoogleVoid = 5,
+}
+
+impl Format {
+    pub fn is_delivery(self) -> bool {
+        matches!(self, Self::AppleNotification | Self::GoogleNotification)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct NewEvent {
+    pub stream: Uuid,
+    /// An event whose key is in the log already is not appended.
+    pub key: Option<Uuid>,
+    pub format: Format,
+    pub actor: Option<Text>,
+    /// Whom it names; see `dirty.customer`.
+    pub customer: Option<Text>,
+    pub body: Vec<u8>,
+}
+
+impl NewEvent {
+    pub fn new(stream: Uuid, key: Option<Uuid>, format: Format, body: Vec<u8>) -> Self {
+        Self { stream, key, format, actor: None, customer: None, body }
+    }
+
+    pub fn own(stream: Uuid, key: Option<Uuid>, event: &Event) -> Self {
+        Self::new(stream, key, Format::Own, serde_json::to_vec(event).expect("an event's maps have text keys"))
+    }
+
+    pub fn by(self, actor: &Text) -> Self {
+        Self { actor: Some(actor.clone()), ..self }
+    }
+}
+
+impl From<&Decided> for NewEvent {
+    fn from(decided: &Decided) -> Self {
+        Self::own(decided.stream, decided.key, &decided.event)
+    }
+}
+
+pub(crate) const EVENT: &str =
+    "e.stream, e.n, e.epoch, e.recorded_at, e.format, e.body, e.key, e.actor, e.hash, e.position";
+
+/// An event in the log.
+#[derive(Debug)]
+pub struct Stored(pub(crate) Row);
+
+impl Stored {
+    pub fn stream(&self) -> Uuid {
+        self.0.get(0)
+    }
+
+    pub fn n(&self) -> i32 {
+        self.0.get(1)
+    }
+
+    pub fn recorded_at(&self) -> Time {
+        self.0.time(3)
+    }
+
+    /// None for a format of a later release.
+    pub fn format(&self) -> Option<Format> {
+        Format::from_repr(self.0.get(4))
+    }
+
+    pub fn body(&self) -> &[u8] {
+        self.0.get(5)
+    }
+
+    pub fn actor(&self) -> Option<&str> {
+        self.0.get(7)
+    }
+
+    pub fn hash(&self) -> &[u8] {
+        self.0.get(8)
+    }
+
+    pub fn position(&self) -> i64 {
+        self.0.get(9)
+    }
+
+    /// Whether the event is as it was when it was chained to `previous`.
+    pub fn follows(&self, previous: &[u8]) -> bool {
+        let place = Place { stream: self.stream(), n: self.n(), epoch: self.0.get(2), recorded_at: self.recorded_at() };
+        self.hash() == place.hash(previous, self.0.get(4), self.0.get(6), self.actor(), self.body())
+    }
+
+    pub(crate) fn decode(&self, decoder: crate::Decoder) -> Result<Logged, String> {
+        let format = self.format().ok_or("its format is unknown to this release")?;
+        let (n, recorded_at) = (self.n(), self.recorded_at());
+        Ok(Logged { n, recorded_at, epoch: self.0.get(2), content: decoder(format, self.body(), recorded_at)? })
+    }
+}
+
+struct Place {
+    stream: Uuid,
+    n: i32,
+    epoch: i32,
+    recorded_at: Time,
+}
+
+impl Place {
+    fn hash(&self, previous: &[u8], format: i16, key: Option<Uuid>, actor: Option<&str>, body: &[u8]) -> Vec<u8> {
+        let (actor, key) = (actor.unwrap_or_default().as_bytes(), key.unwrap_or_default());
+        let numbers = [self.n.into(), self.epoch.into(), self.recorded_at.millis(), format.into(), actor.len() as i64];
+        let mut context = Context::new(&SHA256);
+        context.update(previous);
+        context.update(self.stream.as_bytes());
+        numbers.iter().for_each(|number: &i64| context.update(&number.to_be_bytes()));
+        [key.as_bytes(), actor, body].iter().for_each(|bytes| context.update(bytes));
+        context.finish().as_ref().to_vec()
+    }
+}
+
+impl Tx {
+    /// Appends the events whose keys are new, marks them dirty, and says of each whether it was appended.
+    pub async fn append(&mut self, events: &[impl Borrow<NewEvent>]) -> Result<Vec<bool>> {
+        let events: Vec<&NewEvent> = events.iter().map(Borrow::borrow).collect();
+        if events.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A repeat is in the stream of its original, so this lock also keeps the two from racing.
+        let streams: HashSet<Uuid> = events.iter().map(|event| event.stream).collect();
+        self.lock(Lock::Head, streams.iter().copied()).await?;
+        let sql = "SELECT s, head.n, head.hash
+            FROM unnest($1::uuid[]) s, LATERAL (SELECT n, hash FROM events WHERE stream = s ORDER BY n DESC LIMIT 1) head
+            UNION ALL SELECT key, NULL, NULL FROM events WHERE key = ANY ($2)";
+        let keys: Vec<Uuid> = events.iter().filter_map(|event| event.key).collect();
+        let (mut heads, mut logged) = (HashMap::<Uuid, (i32, Vec<u8>)>::new(), HashSet::<Uuid>::new());
+        for row in self.query(sql, &[&Vec::from_iter(streams), &keys]).await? {
+            match row.get::<_, Option<i32>>(1) {
+                Some(n) => drop(heads.insert(row.get(0), (n, row.get(2)))),
+                None => drop(logged.insert(row.get(0))),
+            }
+        }
+
+        let appended: Vec<bool> = events.iter().map(|event| event.key.is_none_or(|key| logged.insert(key))).collect();
+        let new: Vec<&NewEvent> =
+            events.iter().zip(&appended).filter_map(|(event, new)| new.then_some(*event)).collect();
+        if new.is_empty() {
+            return Ok(appended);
+        }
+        let (epoch, recorded_at) = (self.history.epoch(), self.now);
+        let chain = |event: &&NewEvent| {
+            let (n, hash) = heads.entry(event.stream).or_default();
+            *n += 1;
+            let place = Place { stream: event.stream, n: *n, epoch, recorded_at };
+            *hash = place.hash(hash, event.format as i16, event.key, event.actor.as_deref(), &event.body);
+            (*n, hash.clone())
+        };
+        let (numbers, hashes): (Vec<i32>, Vec<Vec<u8>>) = new.iter().map(chain).unzip();
+        let sql = "WITH logged AS (
+                INSERT INTO events (stream, n, key, format, actor, hash, body, epoch, recorded_at)
+                SELECT unnest($1::uuid[]), unnest($2::int[]), unnest($3::uuid[]), unnest($4::smallint[]),
+                    unnest($5::text[]), unnest($6::bytea[]), unnest($7::bytea[]), $8, $9
+            ), counted AS (
+                INSERT INTO delivery_counts SELECT $11::bigint WHERE $11 > 0
+            )
+            INSERT INTO dirty SELECT *, $9 FROM unnest($1, $2, $10::text[]) m (stream, n, customer) WHERE stream <> $12";
+        let deliveries = new.iter().filter(|event| event.format.is_delivery()).count() as i64;
+        self.execute(
+            sql,
+            &[
+                &column(&new, |event| event.stream),
+                &numbers,
+                &column(&new, |event| event.key),
+                &column(&new, |event| event.format as i16),
+                &column(&new, |event| event.actor.as_deref()),
+                &hashes,
+                &column(&new, |event| &event.body),
+                &epoch,
+                &recorded_at.utc(),
+                &column(&new, |event| event.customer.as_deref()),
+                &deliveries,
+                &GLOBAL_STREAM,
+            ],
+        )
+        .await?;
+        Ok(appended)
+    }
+
+    /// Stores JWS headers, as (id, text), with the events that name them.
+    pub async fn store_headers(&self, headers: &[(Uuid, &str)]) -> Result<()> {
+        if headers.is_empty() {
+            return Ok(());
+        }
+        let sql = "INSERT INTO apple_headers SELECT * FROM unnest($1::uuid[], $2::text[]) new (id, header)
+            WHERE NOT EXISTS (SELECT FROM apple_headers WHERE id = new.id) ON CONFLICT DO NOTHING";
+        self.execute(sql, &[&column(headers, |header| header.0), &column(headers, |header| header.1)]).await.map(drop)
+    }
+
+    /// Under the exclusive gate: a position that every event so far is at or before, and every later one after.
+    pub async fn last_position(&self) -> Result<i64> {
+        Ok(self.one("SELECT nextval(pg_get_serial_sequence('events', 'position'))", &[]).await?.get(0))
+    }
+}
+
+impl Connection {
+    /// In order of stream and number.
+    pub async fn events_of(&self, streams: &[Uuid]) -> Result<Vec<Stored>> {
+        let sql = format!("SELECT {EVENT} FROM events e WHERE stream = ANY ($1) ORDER BY stream, n");
+        Ok(self.query(&sql, &[&streams]).await?.into_iter().map(Stored).collect())
+    }
+
+    /// The last `limit` events of a stream, oldest first.
+    pub async fn last_events(&self, stream: Uuid, limit: i64) -> Result<Vec<Stored>> {
+        let sql = format!("SELECT {EVENT} FROM events e WHERE stream = $1 ORDER BY n DESC LIMIT $2");
+        Ok(self.query(&sql, &[&stream, &limit]).await?.into_iter().map(Stored).rev().collect())
+    }
+
+    pub async fn events_by_key(&self, keys: &[Uuid]) -> Result<Vec<Stored>> {
+        let sql = format!("SELECT {EVENT} FROM events e WHERE key = ANY ($1)");
+        Ok(self.query(&sql, &[&keys]).await?.into_iter().map(Stored).collect())
+    }
+
+    /// The whole log in order of stream and number, without holding it in memory.
+    pub async fn all_events(&self) -> Result<impl Stream<Item = Result<Stored>> + '_> {
+        self.client().batch_execute("SET LOCAL enable_sort = off").await?;
+        let sql = format!("SELECT {EVENT} FROM events e ORDER BY stream, n");
+        Ok(self.client().query_raw(&sql, [0_i32; 0]).await?.map_ok(Stored).map_err(Error::from))
+    }
+
+    /// The most global events that any event has seen.
+    pub async fn newest_epoch_seen(&self) -> Result<i32> {
+        Ok(self.one("SELECT coalesce(max(epoch), 0) FROM events", &[]).await?.get(0))
+    }
+
+    /// The stored JWS headers with these ids, or all of them.
+    pub async fn headers(&self, ids: Option<&[Uuid]>) -> Result<Vec<(Uuid, String)>> {
+        let rows = self
+            .query("SELECT id, header FROM apple_headers WHERE $1::uuid[] IS NULL OR id = ANY ($1)", &[&ids])
+            .await?;
+        Ok(column(&rows, |row| (row.get(0), row.get(1))))
+    }
+}

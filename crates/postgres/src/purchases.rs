@@ -1,0 +1,139 @@
+//! Reads charges.
+
+use tillbook_ledger::fact::ChargeKind;
+use tillbook_ledger::record::Wait;
+use tillbook_ledger::{Environment, Store, Text, Time};
+use tokio_postgres::Row;
+use uuid::Uuid;
+
+use crate::connection::{Columns, column, strs};
+use crate::{Connection, Result};
+
+const CHARGE: &str = "stream, key, reference, environment, store, app, product, kind, country, quantity, customer, holder,
+    creator, purchased_at, access_from, access_until, currency, gross, proceeds, refunded_share, refunded, before_opening, waits";
+
+#[derive(Clone, Debug)]
+pub struct Charge {
+    pub stream: Uuid,
+    pub key: Text,
+    pub reference: Text,
+    pub environment: Environment,
+    pub store: Option<Store>,
+    pub app: Text,
+    pub product: Text,
+    pub kind: ChargeKind,
+    pub country: Text,
+    pub quantity: i64,
+    pub customer: Option<Text>,
+    pub holder: Option<Text>,
+    pub creator: Option<Text>,
+    pub purchased_at: Time,
+    pub access: Option<(Time, Time)>,
+    pub currency: Text,
+    pub gross: Option<i64>,
+    pub proceeds: Option<i64>,
+    /// In millionths.
+    pub refunded_share: i64,
+    pub refunded: Option<i64>,
+    pub before_opening: bool,
+    pub waits: Vec<Wait>,
+}
+
+fn charge(row: &Row) -> Result<Charge> {
+    Ok(Charge {
+        stream: row.get(0),
+        key: row.text(1),
+        reference: row.text(2),
+        environment: row.named(3)?,
+        store: row.maybe_text(4).map(|_| row.named(4)).transpose()?,
+        app: row.text(5),
+        product: row.text(6),
+        kind: row.named(7)?,
+        country: row.text(8),
+        quantity: row.get(9),
+        customer: row.maybe_text(10),
+        holder: row.maybe_text(11),
+        creator: row.maybe_text(12),
+        purchased_at: row.time(13),
+        access: row.maybe_time(14).zip(row.maybe_time(15)),
+        currency: row.text(16),
+        gross: row.get(17),
+        proceeds: row.get(18),
+        refunded_share: row.get(19),
+        refunded: row.get(20),
+        before_opening: row.get(21),
+        waits: row.text(22).split(',').filter_map(|wait| wait.parse().ok()).collect(),
+    })
+}
+
+impl Connection {
+    async fn charges(&self, rest: &str, params: crate::connection::Params<'_>) -> Result<Vec<Charge>> {
+        self.query(&format!("SELECT {CHARGE} FROM charges {rest}"), params).await?.iter().map(charge).collect()
+    }
+
+    /// In order of purchase.
+    pub async fn charges_of(&self, stream: Uuid) -> Result<Vec<Charge>> {
+        self.charges("WHERE stream = $1 ORDER BY purchased_at, key", &[&stream]).await
+    }
+
+    /// The charges with this transaction or order id: one for each product of an order.
+    pub async fn charges_named(&self, reference: &str) -> Result<Vec<Charge>> {
+        let rest =
+            "WHERE (stream, key) IN (SELECT stream, charge FROM charge_references WHERE reference = $1) ORDER BY key";
+        self.charges(rest, &[&reference]).await
+    }
+
+    /// The charges whose access these customers have, newest first.
+    pub async fn charges_for(
+        &self,
+        environment: Environment,
+        ids: &[Text],
+        before: Option<(Time, Uuid, Text)>,
+        limit: i64,
+    ) -> Result<Vec<Charge>> {
+        let (at, stream, key) = before.unwrap_or((Time::NEVER, Uuid::max(), Text::default()));
+        let rest = "WHERE customer = ANY ($2) AND environment = $1 AND (purchased_at, stream, key) < ($3, $4, $5)
+            ORDER BY purchased_at DESC, stream DESC, key DESC LIMIT $6";
+        self.charges(rest, &[&environment.name(), &strs(ids), &at.utc(), &stream, &&*key, &limit]).await
+    }
+
+    /// The newest charges that wait for `wait`, of those bought by `through`.
+    pub async fn charges_waiting(
+        &self,
+        environment: Environment,
+        wait: Wait,
+        through: Time,
+        limit: i64,
+    ) -> Result<Vec<Charge>> {
+        let rest = "WHERE waits IS NOT NULL AND $2 = ANY (string_to_array(waits, ',')) AND environment = $1 AND purchased_at <= $3
+            ORDER BY purchased_at DESC LIMIT $4";
+        self.charges(rest, &[&environment.name(), &wait.name(), &through.utc(), &limit]).await
+    }
+
+    /// The newest charges of purchases that Google will refund after `from` and by `to` unless they are acknowledged.
+    pub async fn charges_unacknowledged(
+        &self,
+        environment: Environment,
+        from: Time,
+        to: Time,
+        limit: i64,
+    ) -> Result<Vec<Charge>> {
+        let rest = "WHERE environment = $1 AND stream IN (SELECT stream FROM streams WHERE acknowledge_by > $2 AND acknowledge_by <= $3)
+            ORDER BY purchased_at LIMIT $4";
+        self.charges(rest, &[&environment.name(), &from.utc(), &to.utc(), &limit]).await
+    }
+
+    /// The last periods of subscriptions that ran out after `from` and by `to` with no word from the store since.
+    pub async fn silently_expired(&self, from: Time, to: Time) -> Result<Vec<Charge>> {
+        let rest = "c WHERE access_until < '9999-01-01Z' AND access_until > $1 AND access_until <= $2 AND kind = 'period'
+            AND NOT EXISTS (SELECT FROM charges later WHERE later.stream = c.stream AND later.access_until > c.access_until)
+            AND (SELECT recorded_at FROM events e WHERE e.stream = c.stream AND format <> 0 ORDER BY n DESC LIMIT 1) < access_until";
+        self.charges(rest, &[&from.utc(), &to.utc()]).await
+    }
+
+    /// The streams that cannot be folded, as (stream, reason, since).
+    pub async fn set_aside(&self) -> Result<Vec<(Uuid, Text, Time)>> {
+        let rows = self.query("SELECT stream, reason, since FROM set_aside ORDER BY since LIMIT 1000", &[]).await?;
+        Ok(column(&rows, |row| (row.get(0), row.text(1), row.time(2))))
+    }
+}

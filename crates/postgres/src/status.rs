@@ -1,0 +1,98 @@
+//! How far behind the service is, how the server is set up, and the repeats absorbed.
+
+use chrono::NaiveDate;
+use tillbook_ledger::{Environment, Store, Text};
+
+use crate::connection::{Columns, column};
+use crate::journal::Span;
+use crate::{Connection, Result};
+
+/// Due, running or waiting to retry; not merely scheduled.
+pub(crate) const IS_BACKLOG: &str = "(run_at <= now() OR lease IS NOT NULL OR failures > 0)";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Counts {
+    pub deliveries: i64,
+    pub streams: i64,
+    pub jobs: i64,
+    pub failing_jobs: i64,
+    pub set_aside: i64,
+    /// How long the oldest unfolded event and the oldest job have waited.
+    pub lag_seconds: f64,
+    pub job_age_seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RepeatKey {
+    pub environment: Environment,
+    pub store: Store,
+    pub kind: Text,
+    pub currency: Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct Server {
+    pub version: i32,
+    pub fsync: bool,
+    pub encoding: Text,
+}
+
+impl Connection {
+    /// One statement, so one snapshot: work that passes from one queue to the next is always in one of them.
+    pub async fn counts(&self) -> Result<Counts> {
+        let sql = format!(
+            "SELECT (SELECT coalesce(sum(deliveries), 0)::bigint FROM delivery_counts),
+                marks.streams + (SELECT count(*) FROM streams WHERE (SELECT NOT upgraded FROM rules) AND rules <> (SELECT version FROM rules)),
+                queued.jobs + (SELECT count(*) FROM announcements), queued.failing, (SELECT count(*) FROM set_aside),
+                coalesce(extract(epoch FROM now() - marks.oldest), 0)::float8,
+                coalesce(extract(epoch FROM now() - queued.oldest), 0)::float8
+            FROM (SELECT count(DISTINCT stream) AS streams, min(since) AS oldest FROM dirty) marks, (
+                SELECT count(*) AS jobs, count(*) FILTER (WHERE failures > 0) AS failing,
+                    min(created_at) FILTER (WHERE lane <> 'schedule') AS oldest
+                FROM jobs WHERE {IS_BACKLOG}
+            ) queued"
+        );
+        let row = self.one(&sql, &[]).await?;
+        Ok(Counts {
+            deliveries: row.get(0),
+            streams: row.get(1),
+            jobs: row.get(2),
+            failing_jobs: row.get(3),
+            set_aside: row.get(4),
+            lag_seconds: row.get::<_, f64>(5).max(0.0),
+            job_age_seconds: row.get::<_, f64>(6).max(0.0),
+        })
+    }
+
+    pub async fn server(&self) -> Result<Server> {
+        let sql = "SELECT current_setting('server_version_num')::int, current_setting('fsync')::bool, current_setting('server_encoding')";
+        let row = self.one(sql, &[]).await?;
+        Ok(Server { version: row.get(0), fsync: row.get(1), encoding: row.text(2) })
+    }
+
+    /// Adds to today's repeats. They come sorted, each with its count and amount.
+    pub async fn add_repeats(&self, repeats: &[(RepeatKey, (i64, i128))]) -> Result<()> {
+        let sql = "INSERT INTO repeats AS r
+            SELECT environment, current_date, store, kind, currency, repeats, amount::numeric
+            FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[], $6::text[])
+                new (environment, store, kind, currency, repeats, amount)
+            ON CONFLICT (environment, day, store, kind, currency)
+            DO UPDATE SET repeats = r.repeats + excluded.repeats, amount = r.amount + excluded.amount";
+        let text = |field: fn(&RepeatKey) -> &str| column(repeats, |(key, _)| field(key));
+        let (environments, stores) = (text(|key| key.environment.name()), text(|key| key.store.name()));
+        let (counts, amounts) = (column(repeats, |(_, sums)| sums.0), column(repeats, |(_, sums)| sums.1.to_string()));
+        let (kinds, currencies) = (text(|key| &key.kind), text(|key| &key.currency));
+        self.execute(sql, &[&environments, &stores, &kinds, &currencies, &counts, &amounts]).await.map(drop)
+    }
+
+    pub async fn repeats(&self, span: Span) -> Result<Vec<(RepeatKey, (i64, i128))>> {
+        let sql = "SELECT store, kind, currency, sum(repeats)::bigint, sum(amount) FROM repeats
+            WHERE environment = $1 AND day BETWEEN $2 AND $3 GROUP BY 1, 2, 3 ORDER BY 1, 2, 3";
+        let (environment, days): (_, [&NaiveDate; 2]) = (span.environment, [&span.from, &span.to]);
+        let read = |row: &tokio_postgres::Row| {
+            let key = RepeatKey { environment, store: row.named(0)?, kind: row.text(1), currency: row.text(2) };
+            Ok((key, (row.get(3), row.total(4))))
+        };
+        self.query(sql, &[&environment.name(), days[0], days[1]]).await?.iter().map(read).collect()
+    }
+}

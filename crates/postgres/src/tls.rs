@@ -1,0 +1,117 @@
+//! Gives `sslmode` and `sslrootcert` the meanings they have in libpq.
+
+use std::sync::Arc;
+
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{WebPkiSupportedAlgorithms, aws_lc_rs, verify_tls12_signature, verify_tls13_signature};
+use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls_pki_types::pem::PemObject;
+use rustls_pki_types::{CertificateDer, ServerName, UnixTime};
+use tokio_postgres::Config;
+use tokio_postgres::config::SslMode;
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use crate::{Error, Result};
+
+/// Takes a parameter out of a URL or of a `key=value` string. The driver knows only some modes, and no roots.
+fn take(url: &mut String, name: &str) -> Option<String> {
+    let start = ['?', '&', ' '].iter().find_map(|before| url.find(&format!("{before}{name}=")))? + 1;
+    let end = url[start..].find(['&', ' ']).map_or(url.len(), |length| start + length + 1);
+    let parameter: String = url.drain(start..end).collect();
+    Some(parameter[name.len() + 1..].trim_end_matches(['&', ' ']).replace("%2F", "/"))
+}
+
+pub fn configure(url: &str) -> Result<(Config, MakeRustlsConnect)> {
+    let mut url = url.to_owned();
+    let (mode, root_file) = (take(&mut url, "sslmode"), take(&mut url, "sslrootcert"));
+    let mode = mode.as_deref().unwrap_or(if root_file.as_deref() == Some("system") { "verify-full" } else { "prefer" });
+    let mut config: Config = url.parse().map_err(|error: tokio_postgres::Error| {
+        Error::BadUrl(std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string))
+    })?;
+    config.ssl_mode(match mode {
+        "disable" => SslMode::Disable,
+        "allow" | "prefer" => SslMode::Prefer,
+        "require" | "verify-ca" | "verify-full" => SslMode::Require,
+        other => return Err(Error::BadUrl(format!("sslmode={other} is not one of PostgreSQL's modes"))),
+    });
+
+    let roots = root_file.filter(|file| file != "system").map(|file| read_roots(&file)).transpose()?;
+    let provider = Arc::new(aws_lc_rs::default_provider());
+    let algorithms = provider.signature_verification_algorithms;
+    let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let builder = builder.expect("the default provider has the default versions");
+    let tls = match (mode, roots) {
+        ("verify-full", Some(roots)) => builder.with_root_certificates(roots),
+        ("verify-full", None) => {
+            let unreadable = |_| Error::BadUrl("the system has no root certificates: set sslrootcert".into());
+            return Ok((config, MakeRustlsConnect::with_native_certs().map_err(unreadable)?.0));
+        }
+        // Any public authority signs for anyone, so without a host name only a chosen root proves something.
+        ("verify-ca", None) => return Err(Error::BadUrl("sslmode=verify-ca needs sslrootcert".into())),
+        (_, roots) => builder.dangerous().with_custom_certificate_verifier(Arc::new(AnyHost { roots, algorithms })),
+    };
+    Ok((config, MakeRustlsConnect::new(tls.with_no_client_auth())))
+}
+
+fn read_roots(file: &str) -> Result<RootCertStore> {
+    let unreadable = |cause: &dyn std::fmt::Display| Error::BadUrl(format!("sslrootcert {file}: {cause}"));
+    let mut roots = RootCertStore::empty();
+    for certificate in CertificateDer::pem_file_iter(file).map_err(|cause| unreadable(&cause))? {
+        roots.add(certificate.map_err(|cause| unreadable(&cause))?).map_err(|cause| unreadable(&cause))?;
+    }
+    Ok(roots)
+}
+
+/// For the modes below `verify-full`: checks the chain if there are roots, and never the host name.
+#[derive(Debug)]
+struct AnyHost {
+    roots: Option<RootCertStore>,
+    algorithms: WebPkiSupportedAlgorithms,
+}
+
+type Signed = std::result::Result<HandshakeSignatureValid, rustls::Error>;
+
+impl ServerCertVerifier for AnyHost {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        intermediates: &[CertificateDer<'_>],
+        _: &ServerName<'_>,
+        _: &[u8],
+        now: UnixTime,
+    ) -> std::result::Result<ServerCertVerified, rustls::Error> {
+        if let Some(roots) = &self.roots {
+            let parsed = certificate.try_into()?;
+            rustls::client::verify_server_cert_signed_by_trust_anchor(
+                &parsed,
+                roots,
+                intermediates,
+                now,
+                self.algorithms.all,
+            )?;
+        }
+        Ok(ServerCertVerified::assertion())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        by: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Signed {
+        verify_tls12_signature(message, by, signed, &self.algorithms)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        by: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Signed {
+        verify_tls13_signature(message, by, signed, &self.algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
+}
