@@ -1,0 +1,101 @@
+//! Answers the stores' refund requests.
+
+use tillbook_google::Push;
+use tillbook_ledger::event::{Event, RefundAnswer};
+use tillbook_ledger::fact::{ChargeKind, RefundRequest};
+use tillbook_ledger::record::Wait;
+use tillbook_ledger::{Store, id, refund_answer};
+use tillbook_postgres::Connection;
+use tillbook_postgres::jobs::NewJob;
+use tillbook_postgres::log::NewEvent;
+use tillbook_postgres::purchases::Charge;
+use tillbook_postgres::refund_requests::{RequestState, Tracked};
+
+use super::{Outcome, Setback, Task};
+use crate::{Result, Service};
+
+impl Service {
+    /// The job that answers a request unasked, if the settings want one.
+    pub(crate) fn job_to_answer(&self, request: &RefundRequest) -> Option<NewJob> {
+        let is_wanted = match request.store {
+            Store::Apple => self.settings.refund_requests.answer_apple && self.stores.apple.contains_key(&request.app),
+            Store::Google => self.settings.refund_requests.answer_google,
+        };
+        let (store, delivery_id) = (request.store, request.delivery_id.clone());
+        is_wanted.then(|| Task::AnswerRefundRequest { store, delivery_id, answer: None }.job())
+    }
+
+    /// Apple may be told nothing without the customer's consent.
+    pub(crate) async fn may_answer(&self, connection: &Connection, tracked: &Tracked) -> Result<bool> {
+        Ok(match (tracked.request.store, &tracked.customer) {
+            (Store::Google, _) => true,
+            (Store::Apple, Some(customer)) => connection.customer(customer).await?.has_consented(),
+            (Store::Apple, None) => false,
+        })
+    }
+
+    async fn work_out_answer(&self, connection: &Connection, charges: &[Charge]) -> Result<RefundAnswer> {
+        let (mut spent, mut granted) = (0_i64, 0_i64);
+        for charge in charges.iter().filter(|charge| !charge.before_opening) {
+            for lot in
+                connection.lots_of(charge.stream).await?.iter().filter(|lot| lot.charge == charge.key && lot.part == 0)
+            {
+                (spent, granted) = (spent.saturating_add(lot.drawn), granted.saturating_add(lot.granted));
+            }
+        }
+        let is_waiting = |charge: &Charge| {
+            charge.waits.iter().any(|wait| matches!(wait, Wait::Catalog | Wait::Product | Wait::Owner))
+        };
+        let is_delivered = charges.iter().all(|charge| charge.before_opening || !is_waiting(charge));
+        let settings = &self.settings.refund_requests;
+        Ok(refund_answer::decide(
+            settings.preference,
+            is_delivered,
+            Some((spent, granted)),
+            settings.sample_content_provided,
+        ))
+    }
+
+    pub(super) async fn send_refund_answer(&self, delivery_id: &str, given: Option<RefundAnswer>) -> Outcome {
+        let connection = self.database.connect().await?;
+        let Some(tracked) = connection.refund_request(delivery_id).await? else { return Ok(()) };
+        let key = id::derive(&["answered", &tracked.stream.to_string(), delivery_id]);
+        // The log is asked too, since an answer that was just sent may not be projected yet.
+        let is_open = tracked.state == RequestState::Open && connection.events_by_key(&[key]).await?.is_empty();
+        if !is_open || !self.may_answer(&connection, &tracked).await? {
+            return Ok(());
+        }
+        let Tracked { stream, request, environment, .. } = tracked;
+        let mut charges = connection.charges_named(&request.reference).await?;
+        charges.retain(|charge| charge.app == request.app && charge.environment == environment);
+        let mut answer = match given {
+            Some(answer) => answer,
+            None => self.work_out_answer(&connection, &charges).await?,
+        };
+        let review =
+            if request.store == Store::Google { connection.last_events(stream, i64::MAX).await? } else { Vec::new() };
+        drop(connection);
+
+        match request.store {
+            Store::Apple => {
+                // Apple refuses a percentage for an auto-renewable subscription.
+                answer.consumption.take_if(|_| charges.iter().any(|charge| charge.kind == ChargeKind::Period));
+                let sent = self.stores.apple_api(&request.app)?.answer(environment, &request.reference, &answer).await;
+                self.metrics.count_call(Store::Apple, "consumption", sent)?;
+            }
+            Store::Google => {
+                let token = review
+                    .first()
+                    .and_then(|event| Push::from_bytes(event.body()).ok()?.decode(event.recorded_at()).review_token);
+                let token = token.ok_or(Setback::GiveUp("the review has no token".into()))?;
+                let sent =
+                    self.stores.google_api()?.review_refund(&request.app, &request.reference, &token, &answer).await;
+                self.metrics.count_call(Store::Google, "review", sent)?;
+            }
+        }
+        Ok(self
+            .append(NewEvent::own(stream, Some(key), &Event::RefundRequestAnswered { request, answer }))
+            .await
+            .map(drop)?)
+    }
+}

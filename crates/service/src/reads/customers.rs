@@ -1,0 +1,91 @@
+//! A customer's balances and entitlements.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tillbook_ledger::access::{self, Entitlement, Period};
+use tillbook_ledger::catalog::History;
+use tillbook_ledger::record::Lot;
+use tillbook_ledger::wallet::Wallet;
+use tillbook_ledger::{Environment, Text, Time};
+use tillbook_postgres::Connection;
+use tillbook_postgres::customers::Holder;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::error::party;
+use crate::{Result, Service};
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct CustomerState {
+    /// Coins by wallet. A negative balance is debt.
+    #[schema(value_type = BTreeMap<String, i64>)]
+    pub balances: BTreeMap<Text, i128>,
+    pub entitlements: BTreeMap<String, Entitlement>,
+}
+
+type Lots = Vec<(Uuid, Lot)>;
+
+pub struct Asked {
+    id: Text,
+    environment: Option<Environment>,
+    at: Option<Time>,
+}
+
+impl Service {
+    pub async fn customer(
+        &self,
+        id: &str,
+        environment: Option<Environment>,
+        at: Option<Time>,
+    ) -> Result<CustomerState> {
+        self.customer_reads.submit(Asked { id: party("id", id)?, environment, at }).await
+    }
+}
+
+pub(crate) async fn read_batch(service: Service, asked: Arc<[Asked]>) -> Result<Vec<Result<CustomerState>>> {
+    let (connection, ids) =
+        (service.database.connect().await?, Vec::from_iter(asked.iter().map(|asked| asked.id.clone())));
+    let ((now, history), customers) = futures_util::try_join!(connection.present(), connection.customers(&ids))?;
+    let holders = asked.iter().zip(&customers).map(|(asked, customer)| Holder {
+        ids: &customer.ids,
+        environment: customer.environment(asked.environment),
+        at: asked.at.unwrap_or(now),
+    });
+    Ok(states(&connection, &history, &Vec::from_iter(holders)).await?.into_iter().map(Ok).collect())
+}
+
+pub(crate) async fn states(
+    connection: &Connection,
+    history: &History,
+    holders: &[Holder<'_>],
+) -> Result<Vec<CustomerState>> {
+    let wallets = history.wallets();
+    let lots = async { Ok(connection.open_lots(holders, &wallets).await?) };
+    let (lots, periods) = futures_util::try_join!(lots, periods(connection, history, holders))?;
+    let state = |((holder, lots), periods): ((&Holder, Lots), Vec<Period>)| {
+        let mut by_wallet: BTreeMap<Text, Vec<_>> = BTreeMap::new();
+        lots.into_iter().for_each(|lot| by_wallet.entry(lot.1.wallet.clone()).or_default().push(lot));
+        CustomerState {
+            balances: by_wallet
+                .into_iter()
+                .map(|(name, lots)| (name, Wallet::new(lots, holder.at).balance()))
+                .collect(),
+            entitlements: access::entitlements(&periods, history.newest(), holder.at),
+        }
+    };
+    Ok(holders.iter().zip(lots).zip(periods).map(state).collect())
+}
+
+pub(crate) async fn periods(
+    connection: &Connection,
+    history: &History,
+    holders: &[Holder<'_>],
+) -> Result<Vec<Vec<Period>>> {
+    let products = history.newest().into_iter().flat_map(|version| &version.catalog.products);
+    let entitling = products.filter(|product| !product.entitlements.is_empty());
+    let ids: Vec<&str> =
+        entitling.flat_map(|product| [product.apple.as_deref(), product.google.as_deref()]).flatten().collect();
+    Ok(connection.periods(holders, &ids).await?)
+}

@@ -1,0 +1,157 @@
+//! Projector tasks: claim dirty streams, fold them, and queue what the fold asks for.
+
+use std::time::Duration;
+
+use tillbook_ledger::Time;
+use tillbook_ledger::record::{Change, Effect};
+use tillbook_postgres::{self as postgres, Gate, MAX_LOCKS, Tx};
+use uuid::Uuid;
+
+use super::Beat;
+use crate::{Code, Result, Service};
+
+/// Under load, letting events gather for this long makes each of them much cheaper to project.
+const GATHER: Duration = Duration::from_millis(25);
+const BUSY_STREAMS: usize = 4;
+const CATCH_UP_WITHIN: Duration = Duration::from_secs(20);
+
+pub async fn lead(service: Service, mut beat: Beat) {
+    let mut cursor = Uuid::nil();
+    while beat.goes_on() {
+        let began_midway = !cursor.is_nil();
+        match beat.check(service.project_batch(&mut cursor).await).await {
+            Some(MAX_LOCKS) => service.wake.spare_projectors.notify_one(),
+            Some(_) if began_midway => {}
+            Some(BUSY_STREAMS..) => beat.sleep(GATHER).await,
+            _ => beat.idle(&service.wake.projector).await,
+        }
+    }
+}
+
+/// Joins in only while the lead cannot keep up: two projectors would halve each other's batches.
+pub async fn assist(service: Service, mut beat: Beat) {
+    while beat.stop.run_until_cancelled(service.wake.spare_projectors.notified()).await.is_some() {
+        let mut cursor = Uuid::nil();
+        while beat.goes_on() && beat.check(service.project_batch(&mut cursor).await).await == Some(MAX_LOCKS) {
+            service.wake.spare_projectors.notify_one();
+        }
+    }
+}
+
+pub async fn upgrade(service: Service, mut beat: Beat) {
+    let stop = beat.stop.clone();
+    while let Some(result) = stop.run_until_cancelled(service.refold_outdated()).await {
+        if beat.check(result).await.is_some() {
+            return;
+        }
+    }
+}
+
+impl Service {
+    /// Projects the dirty streams after `cursor`, which goes round so that none starves. Returns how many.
+    async fn project_batch(&self, cursor: &mut Uuid) -> Result<usize> {
+        let mut tx = self.database.begin(Gate::Shared).await?;
+        let streams = tx.claim_dirty(std::mem::take(cursor)).await?;
+        if streams.len() == MAX_LOCKS {
+            *cursor = streams[MAX_LOCKS - 1];
+        }
+        self.fold_what_can_be(&mut tx, &streams).await?;
+        tx.commit_lazily().await?;
+        if !streams.is_empty() {
+            self.wake_workers();
+        }
+        Ok(streams.len())
+    }
+
+    pub(crate) fn wake_workers(&self) {
+        self.wake.jobs.notify_one();
+        self.wake.announcer.notify_one();
+    }
+
+    /// Folds streams and queues their effects in the same transaction. Returns those that were set aside.
+    async fn fold_what_can_be(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<Vec<Uuid>> {
+        let folded = tx.fold(streams).await?;
+        self.metrics.events_folded.inc_by(folded.events as u64);
+        self.queue_effects(tx, folded.effects).await?;
+        Ok(folded.set_aside)
+    }
+
+    pub(crate) async fn queue_effects(&self, tx: &Tx, effects: Vec<Effect>) -> Result<()> {
+        tx.enqueue(effects.iter().filter_map(|effect| self.job_for(effect)).collect()).await?;
+        let announced = effects
+            .into_iter()
+            .filter_map(|effect| if let Effect::Announce(change) = effect { Some(change) } else { None });
+        let mut changes: Vec<Change> = announced.collect();
+        changes.dedup();
+        if !changes.is_empty() {
+            tx.announce(&changes).await?;
+        }
+        Ok(())
+    }
+
+    /// Folds streams that a command depends on.
+    pub(crate) async fn fold(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<()> {
+        match self.fold_what_can_be(tx, streams).await?.first() {
+            Some(stream) => Err(postgres::Error::SetAside(*stream).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Under the exclusive gate: folds everything that has been logged.
+    pub(crate) async fn fold_all(&self, tx: &mut Tx) -> Result<()> {
+        loop {
+            let streams = tx.dirty_by(Time::NEVER).await?;
+            if streams.is_empty() {
+                return Ok(());
+            }
+            self.fold(tx, &streams).await?;
+        }
+    }
+
+    /// Waits until every event logged so far is projected, helping with the work. Returns when that was.
+    pub(crate) async fn catch_up(&self) -> Result<Time> {
+        let (now, _) = self.database.connect().await?.present().await?;
+        let help = |mut tx: Tx| async move {
+            let streams = tx.dirty_by(now).await?;
+            self.fold(&mut tx, &streams).await?;
+            tx.commit().await?;
+            Ok::<_, crate::Error>(streams.is_empty())
+        };
+        let began = tokio::time::Instant::now();
+        while !self.database.transact(Gate::Shared, help).await? {
+            if began.elapsed() > CATCH_UP_WITHIN {
+                return Err(Code::Backlog.because("earlier events are still being projected"));
+            }
+        }
+        Ok(now)
+    }
+
+    /// Stops processes of earlier releases from folding, if this release's rules are newer.
+    pub(crate) async fn adopt_rules(&self) -> Result<()> {
+        if self.database.connect().await?.rules().await?.0 < tillbook_ledger::fold::RULES {
+            let tx = self.database.begin(Gate::Exclusive).await?;
+            tx.adopt_rules().await?;
+            tx.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// Refolds every stream that an earlier release folded.
+    pub(crate) async fn refold_outdated(&self) -> Result<()> {
+        if self.database.connect().await?.rules().await? != (tillbook_ledger::fold::RULES, false) {
+            return Ok(());
+        }
+        let mut cursor = Uuid::nil();
+        loop {
+            let mut tx = self.database.begin(Gate::Shared).await?;
+            let streams = tx.outdated_streams(cursor).await?;
+            self.fold_what_can_be(&mut tx, &streams).await?;
+            if streams.is_empty() {
+                tx.finish_upgrade().await?;
+            }
+            tx.commit().await?;
+            let Some(last) = streams.last() else { return Ok(()) };
+            cursor = *last;
+        }
+    }
+}
