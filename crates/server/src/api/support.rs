@@ -1,0 +1,112 @@
+//! What support looks things up with, and refund requests.
+
+use actix_web::http::StatusCode;
+use actix_web::{get, post};
+use serde::Deserialize;
+use tillbook_ledger::event::RefundAnswer;
+use tillbook_service::keys::Role::*;
+use tillbook_service::page::{Page, Paging};
+use tillbook_service::reads::attention::Concern;
+use tillbook_service::reads::entries::CoinChange;
+use tillbook_service::reads::purchases::{ChargeView, DeliveryView, PurchaseView};
+use tillbook_service::reads::refund_requests::{RefundRequestView, RequestState};
+use utoipa::IntoParams;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{ANYONE, answer, ok};
+use crate::extract::{Books, Call};
+use crate::problem::Reply;
+
+#[derive(Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct InState {
+    state: Option<RequestState>,
+}
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(history).service(charges).service(purchase).service(delivery);
+    config.service(refund_requests).service(answer_refund_request).service(attention);
+}
+
+/// List the changes to a customer's coins, newest first
+#[utoipa::path(
+    tag = "Support",
+    params(("id" = String, Path, min_length = 1), Books, Paging),
+    responses((status = 200, description = "A page", body = Page<CoinChange>))
+)]
+#[get("/v1/customers/{id}/history")]
+async fn history(call: Call) -> Reply {
+    let call = call.allow(ANYONE)?;
+    ok(call.service.coin_history(&call.id()?, call.context.environment, &call.query()?)).await
+}
+
+/// List a customer's charges and grants, newest first
+#[utoipa::path(
+    tag = "Support",
+    params(("id" = String, Path, min_length = 1), Books, Paging),
+    responses((status = 200, description = "A page", body = Page<ChargeView>))
+)]
+#[get("/v1/customers/{id}/charges")]
+async fn charges(call: Call) -> Reply {
+    let call = call.allow(ANYONE)?;
+    ok(call.service.charges(&call.id()?, call.context.environment, &call.query()?)).await
+}
+
+/// Find a purchase by transaction id, order id, token or its own id
+#[utoipa::path(
+    tag = "Support",
+    params(("id" = String, Path, min_length = 1)),
+    responses((status = 200, description = "The purchase, with its events and entries", body = PurchaseView))
+)]
+#[get("/v1/purchases/{id}")]
+async fn purchase(call: Call) -> Reply {
+    let call = call.allow(&[Support, Finance])?;
+    ok(call.service.purchase(&call.id()?)).await
+}
+
+/// Read a notification as it came, by its notificationUUID or messageId
+#[utoipa::path(
+    tag = "Support",
+    params(("id" = String, Path, min_length = 1)),
+    responses((status = 200, description = "The notification", body = DeliveryView))
+)]
+#[get("/v1/deliveries/{id}")]
+async fn delivery(call: Call) -> Reply {
+    let call = call.allow(&[Support, Finance])?;
+    ok(call.service.delivery(&call.id()?)).await
+}
+
+/// List refund requests, newest first
+#[utoipa::path(
+    tag = "Refund requests",
+    params(Books, InState, Paging),
+    responses((status = 200, description = "A page", body = Page<RefundRequestView>))
+)]
+#[get("/v1/refund-requests")]
+async fn refund_requests(call: Call) -> Reply {
+    let call = call.allow(ANYONE)?;
+    ok(call.service.refund_requests(call.environment(), call.query::<InState>()?.state, &call.query()?)).await
+}
+
+/// Give the app's own answer to an open refund request
+#[utoipa::path(
+    tag = "Refund requests",
+    params(("id" = String, Path, min_length = 1)),
+    request_body = RefundAnswer,
+    responses((status = 202, description = "The answer is queued", body = RefundRequestView))
+)]
+#[post("/v1/refund-requests/{id}/answer")]
+async fn answer_refund_request(call: Call) -> Reply {
+    let mut call = call.allow(&[App, Support])?;
+    let body = call.json().await?;
+    answer(StatusCode::ACCEPTED, call.service.answer_refund_request(&call.id()?, body)).await
+}
+
+/// List what needs attention, the most urgent first
+#[utoipa::path(tag = "Support", params(Books, Paging), responses((status = 200, description = "A page", body = Page<Concern>)))]
+#[get("/v1/attention")]
+async fn attention(call: Call) -> Reply {
+    let call = call.allow(&[Support, Finance])?;
+    let paging: Paging = call.query()?;
+    ok(async { paging.slice(call.service.attention(call.environment()).await?) }).await
+}
