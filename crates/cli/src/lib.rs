@@ -1,1 +1,3 @@
-//! A self-hosted, event-sourced ledger for App Store and Google Play purchases.
+//! The private PostgreSQL cluster, which the `tillbook` binary, its tests and its benchmarks share.
+
+pub mod cluster;

@@ -1,0 +1,4 @@
+//! End-to-end tests: the real binary, on real PostgreSQL, with fake stores on loopback.
+
+mod simulation;
+mod support;
