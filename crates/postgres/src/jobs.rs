@@ -124,7 +124,7 @@ impl Connection {
 
     /// Has the job run again after `wait`. With an error it is waiting to retry; without, it is scheduled.
     pub async fn release_job(&self, job: &Job, wait: Duration, error: Option<&str>) -> Result<()> {
-        let sql = "UPDATE jobs SET lease = NULL, last_error = $4,
+        let sql = "UPDATE jobs SET lease = NULL, last_error = $4::text,
                 run_at = now() + make_interval(secs => CASE WHEN $4 IS NULL AND generation <> $5 THEN 0 ELSE $3::float8 END),
                 failures = CASE WHEN $4::text IS NULL THEN 0 ELSE failures + 1 END
             WHERE id = $1 AND lease = $2";

@@ -123,11 +123,10 @@ impl Connection {
         self.charges(rest, &[&environment.name(), &from.utc(), &to.utc(), &limit]).await
     }
 
-    /// The last periods of subscriptions that ran out after `from` and by `to` with no word from the store since.
-    pub async fn silently_expired(&self, from: Time, to: Time) -> Result<Vec<Charge>> {
+    /// The periods that ran out after `from` and by `to`, and are the last of their subscriptions.
+    pub async fn lapsed_periods(&self, from: Time, to: Time) -> Result<Vec<Charge>> {
         let rest = "c WHERE access_until < '9999-01-01Z' AND access_until > $1 AND access_until <= $2 AND kind = 'period'
-            AND NOT EXISTS (SELECT FROM charges later WHERE later.stream = c.stream AND later.access_until > c.access_until)
-            AND (SELECT recorded_at FROM events e WHERE e.stream = c.stream AND format <> 0 ORDER BY n DESC LIMIT 1) < access_until";
+            AND NOT EXISTS (SELECT FROM charges later WHERE later.stream = c.stream AND later.access_until > c.access_until)";
         self.charges(rest, &[&from.utc(), &to.utc()]).await
     }
 

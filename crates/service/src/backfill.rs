@@ -14,8 +14,8 @@ use crate::{Code, Result, Service};
 
 /// Apple retries for 157 hours, so a daily search of this much overlaps any notification still on its way.
 const OVERLAP_MS: i64 = 8 * DAY_MS;
-/// Google answers for a subscription's token until this long after its expiry.
-const TOKEN_LIFE_MS: i64 = 60 * DAY_MS;
+/// How far back a backfill reads lapsed subscriptions again, unless it is given a time.
+const REREAD_MS: i64 = 180 * DAY_MS;
 const TRIES: u32 = 6;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -23,7 +23,7 @@ pub struct Backfilled {
     pub fetched: u64,
     pub added: u64,
     pub refused: u64,
-    /// Subscriptions that passed their expiry in silence, and are being read again.
+    /// Subscriptions that passed their expiry with no renewal, and are being read again.
     pub rereading: u64,
 }
 
@@ -121,7 +121,7 @@ impl Service {
         for source in self.sources(store) {
             outcome = outcome.and(self.search(&source, since, counts, report).await);
         }
-        counts.rereading = self.reread_silent_subscriptions(store, since.is_some()).await?;
+        counts.rereading = self.reread_lapsed_subscriptions(store, since).await?;
         outcome
     }
 
@@ -242,11 +242,13 @@ impl Service {
         Ok(voided.next())
     }
 
-    /// Queues a lookup of each subscription whose access ran out with no word from its store since.
-    async fn reread_silent_subscriptions(&self, store: Store, as_far_as_possible: bool) -> Result<u64> {
-        let reach = if as_far_as_possible { TOKEN_LIFE_MS } else { OVERLAP_MS };
-        let connection = self.database.scan().await?;
-        let mut charges = connection.silently_expired(now().plus(-reach), now()).await?;
+    /// Queues a lookup of each subscription that passed its expiry with no renewal in the log.
+    async fn reread_lapsed_subscriptions(&self, store: Store, since: Option<Time>) -> Result<u64> {
+        let (name, until, connection) = (format!("reread {store}"), now(), self.database.scan().await?);
+        // A day's overlap reads each twice, which catches a renewal that was collected late.
+        let since = since.or(connection.progress::<Time>(&name).await?.map(|last| last.plus(-DAY_MS)));
+        let since = since.filter(|since| *since != Time::EPOCH).unwrap_or(until.plus(-REREAD_MS));
+        let mut charges = connection.lapsed_periods(since, until).await?;
         charges.retain(|charge| {
             charge.store == Some(store) && (store == Store::Google || self.stores.apple.contains_key(&charge.app))
         });
@@ -262,6 +264,7 @@ impl Service {
             });
             connection.enqueue(tasks.map(Task::job).collect()).await?;
         }
+        connection.save_progress(&name, &until).await?;
         Ok(charges.len() as u64)
     }
 }

@@ -59,7 +59,7 @@ pub async fn backfill(output: Output, service: &Service, store: Store, since: Op
     drop(spinner);
     let refused =
         if done.refused > 0 { format!(" {} were refused; the log says why.", done.refused) } else { String::new() };
-    let rereading = format!("{} subscriptions that expired in silence will be read again.", done.rereading);
+    let rereading = format!("{} lapsed subscriptions will be read again.", done.rereading);
     output.print(&done, format!("Fetched {}, of which {} were new.{refused} {rereading}", done.fetched, done.added))?;
     Ok(Verdict::Clean)
 }

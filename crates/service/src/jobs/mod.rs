@@ -123,9 +123,8 @@ async fn attempt(service: Service, job: Job) {
     }
     // Through a short outage this beats waiting for the lease to run out.
     for _ in 0..10 {
-        if record().await.is_ok() {
-            break;
-        }
+        let Err(cause) = record().await else { break };
+        tracing::warn!(job = %id, %cause, "a job's outcome could not be recorded");
         tokio::time::sleep(FIRST_WAIT).await;
     }
     service.wake.jobs.notify_one();
