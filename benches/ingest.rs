@@ -1,0 +1,107 @@
+//! Notifications: verified, stored and projected.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use nix::sys::signal::Signal;
+use tillbook_simulator::google::Purchase;
+use tillbook_simulator::{day, new_customer};
+
+use crate::figures::{measure, millis, percentile};
+use crate::load::{self, CONNECTIONS, Connection, Request};
+use crate::support::Till;
+use crate::traffic;
+
+pub const RATE_AND_P99: [&str; 2] = ["a second", "ms p99"];
+
+pub fn signed(till: &Till, events_a_stream: usize) -> Vec<Request> {
+    traffic::subscriptions(till.stores.apple.signer(), traffic::size(), events_a_stream).collect()
+}
+
+/// Timed until the backlog is empty.
+pub async fn deliver(till: &Till, requests: &[Request]) -> Result<[f64; 2]> {
+    let sent = load::send(&till.instance.url(), requests.iter()).await?;
+    till.settle().await?;
+    Ok([sent.rate(), sent.latency_ms(0.99)])
+}
+
+pub async fn new_notifications(what: &str, events_a_stream: usize) -> Result<f64> {
+    let run = async || {
+        let till = traffic::start().await?;
+        let requests = signed(&till, events_a_stream);
+        let [rate, p99] = deliver(&till, &requests).await?;
+        ensure!(till.status().await?.deliveries == requests.len() as u64, "not every notification was logged");
+        let sizes = "SELECT pg_total_relation_size('events')::float8, (SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables)::float8";
+        let (sizes, count) = (till.sql().await?.query_one(sizes, &[]).await?, requests.len() as f64);
+        let body = requests.iter().map(Vec::len).sum::<usize>() as f64;
+        Ok([rate, p99, body / count, sizes.get::<_, f64>(0) / count, sizes.get::<_, f64>(1) / count])
+    };
+    Ok(measure(what, ["a second", "ms p99", "bytes a request", "bytes of log each", "bytes in all tables each"], run).await?[0])
+}
+
+pub async fn apple() -> Result<()> {
+    let rate = new_notifications("Apple, 5 events a stream", 5).await?;
+    new_notifications("Apple, 36 events a stream", 36).await?;
+
+    let till = traffic::start().await?;
+    let (requests, sql) = (signed(&till, 5), till.sql().await?);
+    deliver(&till, &requests).await?;
+    let rows = "SELECT ((SELECT count(*) FROM events) + (SELECT count(*) FROM entries) + (SELECT count(*) FROM jobs))::float8";
+    measure("Apple repeats", ["a second", "ms p99", "rows added"], async || {
+        let before: f64 = sql.query_one(rows, &[]).await?.get(0);
+        let [rate, p99] = deliver(&till, &requests).await?;
+        Ok([rate, p99, sql.query_one(rows, &[]).await?.get::<_, f64>(0) - before])
+    })
+    .await?;
+    measure("From 200 to visible, at half load", ["ms p99", "ms median"], async || freshness(&till, rate / 2.0).await).await.map(drop)
+}
+
+async fn freshness(till: &Till, rate: f64) -> Result<[f64; 2]> {
+    let (url, requests, is_loaded) = (till.instance.url(), signed(till, 5), Cell::new(true));
+    let load = async {
+        let interval = Duration::from_secs_f64(CONNECTIONS as f64 / rate);
+        load::send_paced(&url, CONNECTIONS, interval, load::during(10, requests.iter())).await.map(|_| is_loaded.set(false))
+    };
+    let probe = async {
+        let (mut connection, mut delays) = (Connection::open(&url).await?, Vec::new());
+        while is_loaded.get() {
+            let customer = new_customer();
+            connection.send(&traffic::pack(till, &customer, 1)).await?;
+            let (acknowledged, read) = (Instant::now(), load::get(&format!("customers/{customer}")));
+            while !String::from_utf8_lossy(connection.send(&read).await?).contains("coins") {
+                tokio::time::sleep(Duration::from_millis(2)).await;
+            }
+            delays.push(millis(acknowledged.elapsed()));
+        }
+        anyhow::Ok(delays)
+    };
+    let ((), delays) = tokio::try_join!(load, probe)?;
+    Ok([percentile(delays.clone(), 0.99), percentile(delays, 0.5)])
+}
+
+fn pushes(till: &Till, count: usize) -> Vec<Request> {
+    let purchase = |_| Purchase::one_time("coins_100", day(-1.0)).owner(&new_customer());
+    (0..count).map(purchase).map(|purchase| load::webhook(&till.stores.play.buy(&purchase))).collect()
+}
+
+pub async fn google() -> Result<()> {
+    measure("Google pushes acknowledged, with lookups at Google's quota", RATE_AND_P99, async || {
+        let till = traffic::start().await?;
+        till.instance.stop(Signal::SIGTERM).await?;
+        let mut serve = till.instance.command(&["serve"]);
+        let log = std::fs::File::create(till.write("quota.log", "")?)?;
+        let _serving = serve.env_remove("TILLBOOK_GOOGLE__QUERIES_PER_MINUTE").stderr(log).spawn()?;
+        let requests = pushes(&till, traffic::size());
+        till.patient(Duration::from_secs(10)).settle().await?;
+        let sent = load::send(&till.instance.url(), requests.iter()).await?;
+        Ok([sent.rate(), sent.latency_ms(0.99)])
+    })
+    .await?;
+    measure("Google purchases looked up, booked and consumed, with no quota", RATE_AND_P99, async || {
+        let till = traffic::start().await?;
+        deliver(&till, &pushes(&till, traffic::size() / 10)).await
+    })
+    .await
+    .map(drop)
+}

@@ -1,0 +1,50 @@
+//! Measures Tillbook beside its baselines, on one PostgreSQL with fsync on. See `docs/performance.md`.
+//!
+//! `cargo bench` runs every part; `cargo bench -- ingest wallets` runs some.
+
+mod baselines;
+mod figures;
+mod ingest;
+mod large;
+mod load;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../tests/support/mod.rs"]
+mod support;
+mod traffic;
+mod wallets;
+
+use anyhow::{Result, ensure};
+
+const PARTS: [&str; 8] = ["peers", "ingest", "google", "pgbench", "wallets", "history", "large", "slow-disk"];
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    ensure!(asked.iter().all(|part| PARTS.contains(&part.as_str())), "the parts are {PARTS:?}");
+    for part in PARTS.into_iter().filter(|part| asked.is_empty() || asked.iter().any(|asked| asked == part)) {
+        println!("\n## {part}");
+        match part {
+            "peers" => baselines::peers(&["library", "tuned"]).await?,
+            "ingest" => ingest::apple().await?,
+            "google" => ingest::google().await?,
+            "pgbench" => baselines::pgbench(&["tpcb-like", "select-only"]).await?,
+            "wallets" => wallets::throughput().await?,
+            "history" => wallets::long_histories().await?,
+            "large" => large::run().await?,
+            _ => slow_disk().await?,
+        }
+    }
+    Ok(())
+}
+
+/// Makes each commit take 2 ms, as on a network disk.
+async fn slow_disk() -> Result<()> {
+    let sql = support::connect(&support::cluster().await.url("postgres")).await?;
+    for statement in ["ALTER SYSTEM SET commit_delay = 2000", "ALTER SYSTEM SET commit_siblings = 0", "SELECT pg_reload_conf()"] {
+        sql.batch_execute(statement).await?;
+    }
+    baselines::peers(&["library", "tuned"]).await?;
+    ingest::new_notifications("Apple, 5 events a stream", 5).await?;
+    baselines::pgbench(&["tpcb-like"]).await?;
+    wallets::throughput().await
+}
