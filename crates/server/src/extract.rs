@@ -116,14 +116,19 @@ impl FromRequest for Call {
             let caller = within(ANSWER_WITHIN, service.authenticate(bearer(&request))).await?;
             let idempotency_key =
                 request.headers().get("idempotency-key").map(|key| String::from_utf8_lossy(key.as_bytes()).into());
-            let context = Context { caller, environment: query::<Books>(&request)?.environment, idempotency_key };
+            let context = Context {
+                caller,
+                environment: fields::<Books>(request.query_string().as_bytes())?.environment,
+                idempotency_key,
+            };
             Ok(Self { service, context, request, payload })
         })
     }
 }
 
-pub fn query<T: DeserializeOwned>(request: &HttpRequest) -> Reply<T> {
-    let fields = serde_urlencoded::Deserializer::new(form_urlencoded::parse(request.query_string().as_bytes()));
+/// Reads a query string or a posted form.
+pub fn fields<T: DeserializeOwned>(encoded: &[u8]) -> Reply<T> {
+    let fields = serde_urlencoded::Deserializer::new(form_urlencoded::parse(encoded));
     Ok(serde_path_to_error::deserialize(fields)
         .map_err(|error| Code::InvalidField.in_field(&error.path().to_string(), error.inner()))?)
 }
@@ -140,7 +145,7 @@ impl Call {
     }
 
     pub fn query<T: DeserializeOwned>(&self) -> Reply<T> {
-        query(&self.request)
+        fields(self.request.query_string().as_bytes())
     }
 
     pub fn id(&self) -> Reply<String> {

@@ -140,8 +140,8 @@ impl Service {
     }
 
     /// Returns the session's token. The session has the key's role, and ends if the key is revoked.
-    pub async fn sign_in(&self, key: &str) -> Result<String> {
-        self.authenticate(Some(key)).await?;
+    pub async fn sign_in(&self, key: &str, roles: &[Role]) -> Result<String> {
+        self.authenticate(Some(key)).await?.require(roles)?;
         let token = new_secret("");
         self.database.connect().await?.add_session(&hash(&token), &hash(key), SESSION_HOURS).await?;
         Ok(token)

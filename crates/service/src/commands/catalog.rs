@@ -46,6 +46,11 @@ fn changes(old: Option<&Catalog>, new: &Catalog) -> Vec<String> {
 }
 
 impl Service {
+    /// The version in force.
+    pub async fn catalog(&self) -> Result<Option<Catalog>> {
+        Ok(self.database.connect().await?.present().await?.1.newest().map(|version| version.catalog.clone()))
+    }
+
     pub async fn apply_catalog(&self, caller: &Caller, catalog: Catalog, dry_run: bool) -> Result<Applied> {
         let mut tx = self.database.begin(Gate::Exclusive).await?;
         let history = tx.history.clone();
