@@ -1,3 +1,5 @@
 import js from "@eslint/js";
 
-export default [js.configs.recommended, { languageOptions: { globals: { Buffer: "readonly", process: "readonly" } } }];
+const globals = { Buffer: "readonly", console: "readonly", fetch: "readonly", process: "readonly" };
+
+export default [js.configs.recommended, { languageOptions: { globals } }];

@@ -17,8 +17,11 @@ const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/peers");
 const SECONDS: usize = 8;
 
 pub async fn peers(kinds: &[&str]) -> Result<()> {
-    if !Path::new(PEERS).join("node_modules").exists() {
-        Ran::from(Command::new("npm").arg("install").current_dir(PEERS)).await.context("the peers need Node.js 20")?.exits(0)?;
+    if !Path::new(PEERS).join("../../node_modules").exists() {
+        Ran::from(Command::new("npm").arg("install").current_dir(PEERS))
+            .await
+            .context("the peers need Node.js 20")?
+            .exits(0)?;
     }
     let (stores, folder) = (Stores::start()?, tempfile::tempdir()?);
     stores.write_settings(folder.path())?;

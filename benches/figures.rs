@@ -10,20 +10,34 @@ pub fn knob(name: &str, default: usize) -> usize {
 }
 
 /// Prints the median of each named figure over three runs, and then the runs' first figures.
-pub async fn measure<const N: usize>(what: &str, names: [&str; N], mut run: impl AsyncFnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+pub async fn measure<const N: usize>(
+    what: &str,
+    names: [&str; N],
+    mut run: impl AsyncFnMut() -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
     let mut runs = Vec::new();
     for _ in 0..knob("BENCH_RUNS", 3) {
         runs.push(run().await?);
     }
     let medians: [f64; N] = std::array::from_fn(|index| percentile(runs.iter().map(|run| run[index]).collect(), 0.5));
-    let figures: Vec<String> = medians.iter().zip(names).map(|(median, name)| format!("{} {name}", rounded(*median))).collect();
+    let figures: Vec<String> =
+        medians.iter().zip(names).map(|(median, name)| format!("{} {name}", rounded(*median))).collect();
     let firsts: Vec<String> = runs.iter().map(|run| rounded(run[0])).collect();
     println!("{what}: {} (runs: {})", figures.join(", "), firsts.join(", "));
     Ok(medians)
 }
 
 pub fn rounded(value: f64) -> String {
-    format!("{value:.*}", if value >= 100.0 { 0 } else if value >= 10.0 { 1 } else { 2 })
+    format!(
+        "{value:.*}",
+        if value >= 100.0 {
+            0
+        } else if value >= 10.0 {
+            1
+        } else {
+            2
+        }
+    )
 }
 
 pub fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
@@ -38,6 +52,7 @@ pub fn millis(duration: Duration) -> f64 {
 /// A line of a process's `/proc` status, such as `VmRSS`, in megabytes.
 pub fn megabytes(pid: u32, field: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kilobytes: f64 = status.lines().find(|line| line.starts_with(field))?.split_whitespace().nth(1)?.parse().ok()?;
+    let kilobytes: f64 =
+        status.lines().find(|line| line.starts_with(field))?.split_whitespace().nth(1)?.parse().ok()?;
     Some(kilobytes / 1024.0)
 }

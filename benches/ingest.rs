@@ -37,7 +37,8 @@ pub async fn new_notifications(what: &str, events_a_stream: usize) -> Result<f64
         let body = requests.iter().map(Vec::len).sum::<usize>() as f64;
         Ok([rate, p99, body / count, sizes.get::<_, f64>(0) / count, sizes.get::<_, f64>(1) / count])
     };
-    Ok(measure(what, ["a second", "ms p99", "bytes a request", "bytes of log each", "bytes in all tables each"], run).await?[0])
+    Ok(measure(what, ["a second", "ms p99", "bytes a request", "bytes of log each", "bytes in all tables each"], run)
+        .await?[0])
 }
 
 pub async fn apple() -> Result<()> {
@@ -47,21 +48,26 @@ pub async fn apple() -> Result<()> {
     let till = traffic::start().await?;
     let (requests, sql) = (signed(&till, 5), till.sql().await?);
     deliver(&till, &requests).await?;
-    let rows = "SELECT ((SELECT count(*) FROM events) + (SELECT count(*) FROM entries) + (SELECT count(*) FROM jobs))::float8";
+    let rows =
+        "SELECT ((SELECT count(*) FROM events) + (SELECT count(*) FROM entries) + (SELECT count(*) FROM jobs))::float8";
     measure("Apple repeats", ["a second", "ms p99", "rows added"], async || {
         let before: f64 = sql.query_one(rows, &[]).await?.get(0);
         let [rate, p99] = deliver(&till, &requests).await?;
         Ok([rate, p99, sql.query_one(rows, &[]).await?.get::<_, f64>(0) - before])
     })
     .await?;
-    measure("From 200 to visible, at half load", ["ms p99", "ms median"], async || freshness(&till, rate / 2.0).await).await.map(drop)
+    measure("From 200 to visible, at half load", ["ms p99", "ms median"], async || freshness(&till, rate / 2.0).await)
+        .await
+        .map(drop)
 }
 
 async fn freshness(till: &Till, rate: f64) -> Result<[f64; 2]> {
     let (url, requests, is_loaded) = (till.instance.url(), signed(till, 5), Cell::new(true));
     let load = async {
         let interval = Duration::from_secs_f64(CONNECTIONS as f64 / rate);
-        load::send_paced(&url, CONNECTIONS, interval, load::during(10, requests.iter())).await.map(|_| is_loaded.set(false))
+        load::send_paced(&url, CONNECTIONS, interval, load::during(10, requests.iter()))
+            .await
+            .map(|_| is_loaded.set(false))
     };
     let probe = async {
         let (mut connection, mut delays) = (Connection::open(&url).await?, Vec::new());

@@ -13,7 +13,8 @@ use crate::load::{self, Connection};
 use crate::support::Till;
 use crate::traffic;
 
-const PROJECTIONS: &str = "streams, entries, charges, restores, lots, customers, payout_runs, payouts, refund_requests, totals,
+const PROJECTIONS: &str =
+    "streams, entries, charges, restores, lots, customers, payout_runs, payouts, refund_requests, totals,
     totals_pending, earnings, earnings_pending, delivery_counts";
 const QUEUES: &str = "SELECT sum(pg_total_relation_size(name))::float8 / 1e6
     FROM unnest('{dirty,announcements,jobs,totals_pending,earnings_pending,delivery_counts}'::regclass[]) name";
@@ -30,14 +31,16 @@ pub async fn run() -> Result<()> {
     let [events, postings, bytes] = [0, 1, 2].map(|index| counts.get::<_, i64>(index));
     println!("The database now has {events} events and {postings} postings, in {} MB", bytes / 1_000_000);
 
-    measure("Apple, on this log", RATE_AND_P99, async || ingest::deliver(&till, &ingest::signed(&till, 5)).await).await?;
+    measure("Apple, on this log", RATE_AND_P99, async || ingest::deliver(&till, &ingest::signed(&till, 5)).await)
+        .await?;
     println!("Milliseconds on the small database, and on this one:");
     for ((what, small), (_, large)) in small.into_iter().zip(time_everything(&till, &customers[0]).await?) {
         println!("{:>8} {:>8}  {what}", rounded(small), rounded(large));
     }
 
     let events = sql.query_one("SELECT count(*)::float8 FROM events", &[]).await?.get::<_, f64>(0);
-    let rebuild = async |arguments: &[&str]| timed(&till, arguments).await.map(|[ms, peak]| [events / ms * 1000.0, peak]);
+    let rebuild =
+        async |arguments: &[&str]| timed(&till, arguments).await.map(|[ms, peak]| [events / ms * 1000.0, peak]);
     measure("rebuild --check", ["events a second", "MB"], async || rebuild(&["rebuild", "--check"]).await).await?;
     measure("rebuild into empty tables", ["events a second", "MB"], async || {
         sql.batch_execute(&format!("TRUNCATE {PROJECTIONS}")).await?;
@@ -51,10 +54,16 @@ pub async fn run() -> Result<()> {
 async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
     let (url, sql, is_loaded) = (till.instance.url(), till.sql().await?, Cell::new(true));
     let load = async {
-        let notifications = std::iter::repeat_with(|| traffic::subscriptions(till.stores.apple.signer(), 5000, 5)).flatten();
+        let notifications =
+            std::iter::repeat_with(|| traffic::subscriptions(till.stores.apple.signer(), 5000, 5)).flatten();
         let sent = tokio::try_join!(
             load::send(&url, load::during(seconds, notifications)),
-            load::send_paced(&url, 4, Duration::from_millis(16), load::during(seconds, traffic::gifts(customers, "ada"))),
+            load::send_paced(
+                &url,
+                4,
+                Duration::from_millis(16),
+                load::during(seconds, traffic::gifts(customers, "ada"))
+            ),
             load::send_paced(&url, 4, Duration::from_millis(8), load::during(seconds, traffic::reads(customers))),
         );
         is_loaded.set(false);
@@ -66,7 +75,8 @@ async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
             tokio::time::sleep(Duration::from_millis(100)).await;
             if due.elapsed() > Duration::from_secs(seconds as u64) / 10 - Duration::from_millis(100) {
                 due = Instant::now();
-                let resident = till.instance.pid().and_then(|pid| megabytes(pid, "VmRSS")).context("serve has ended")?;
+                let resident =
+                    till.instance.pid().and_then(|pid| megabytes(pid, "VmRSS")).context("serve has ended")?;
                 samples.push(format!("{resident:.0}/{:.0}", sql.query_one(QUEUES, &[]).await?.get::<_, f64>(0)));
             }
         }
@@ -75,8 +85,11 @@ async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
     let ((notifications, gifts, reads), samples) = tokio::try_join!(load, watch)?;
     let backlog = till.status().await?.streams;
     till.settle().await?;
-    let [notifications, gifts, reads] = [notifications, gifts, reads].map(|sent| format!("{} (p99 {:.0} ms)", sent.count(), sent.latency_ms(0.99)));
-    println!("In {seconds} s: {notifications} notifications, {gifts} gifts, {reads} reads; {backlog} streams behind at the end");
+    let [notifications, gifts, reads] =
+        [notifications, gifts, reads].map(|sent| format!("{} (p99 {:.0} ms)", sent.count(), sent.latency_ms(0.99)));
+    println!(
+        "In {seconds} s: {notifications} notifications, {gifts} gifts, {reads} reads; {backlog} streams behind at the end"
+    );
     println!("MB of serve/queue tables at each tenth: {}", samples.join(" "));
     Ok(())
 }
@@ -112,7 +125,10 @@ async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String, f64
     }
     let coins = r#"{"wallet":"coins","amount":1}"#;
     for (path, body) in [("customers/ID/spends", coins), ("customers/ID/grants", coins), ("payout-runs", "{}")] {
-        requests.push((format!("POST {path}"), (0..3).map(|_| load::command(&path.replace("ID", customer), body)).collect()));
+        requests.push((
+            format!("POST {path}"),
+            (0..3).map(|_| load::command(&path.replace("ID", customer), body)).collect(),
+        ));
     }
 
     let (mut connection, mut timings) = (Connection::open(&till.instance.url()).await?, Vec::new());
@@ -128,7 +144,9 @@ async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String, f64
     let (today, last_month) = (day(0.0).date_naive(), day(-32.0).format("%Y-%m"));
     let exports = ["--format csv --summary", &format!("--format csv --from {today} --to {today}"), "--format hledger"];
     let commands = exports.map(|options| format!("export journal {options}")).into_iter();
-    for command in commands.chain([format!("close {last_month} --dry-run"), "catalog apply catalog.toml".into(), "verify".into()]) {
+    for command in
+        commands.chain([format!("close {last_month} --dry-run"), "catalog apply catalog.toml".into(), "verify".into()])
+    {
         let [ms, peak] = timed(till, &Vec::from_iter(command.split(' '))).await?;
         ensure!(peak < 300.0, "{command} took {peak} MB");
         timings.push((command, ms));

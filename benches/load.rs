@@ -18,12 +18,19 @@ pub const CONNECTIONS: usize = 64;
 pub type Request = Vec<u8>;
 
 fn request(line: &str, bearer: &str, more: &str, body: &str) -> Request {
-    let head = format!("{line} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {bearer}\r\ncontent-type: application/json");
+    let head = format!(
+        "{line} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {bearer}\r\ncontent-type: application/json"
+    );
     format!("{head}\r\n{more}content-length: {}\r\n\r\n{body}", body.len()).into()
 }
 
 pub fn webhook(delivery: &Delivery) -> Request {
-    request(&format!("POST /webhooks/{}", delivery.store.name()), delivery.bearer.as_deref().unwrap_or("none"), "", &delivery.body)
+    request(
+        &format!("POST /webhooks/{}", delivery.store.name()),
+        delivery.bearer.as_deref().unwrap_or("none"),
+        "",
+        &delivery.body,
+    )
 }
 
 pub fn get(path: &str) -> Request {
@@ -83,7 +90,12 @@ impl Sent {
 }
 
 /// Sends every request. Each connection sends its next when its last is answered, and at most one each `interval`.
-pub async fn send_paced(url: &str, connections: usize, interval: Duration, requests: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<Sent> {
+pub async fn send_paced(
+    url: &str,
+    connections: usize,
+    interval: Duration,
+    requests: impl Iterator<Item = impl AsRef<[u8]>>,
+) -> Result<Sent> {
     let (requests, began) = (RefCell::new(requests), Instant::now());
     let next = || requests.borrow_mut().next();
     let run = async |index: usize| {

@@ -40,7 +40,9 @@ async fn main() -> Result<()> {
 /// Makes each commit take 2 ms, as on a network disk.
 async fn slow_disk() -> Result<()> {
     let sql = support::connect(&support::cluster().await.url("postgres")).await?;
-    for statement in ["ALTER SYSTEM SET commit_delay = 2000", "ALTER SYSTEM SET commit_siblings = 0", "SELECT pg_reload_conf()"] {
+    for statement in
+        ["ALTER SYSTEM SET commit_delay = 2000", "ALTER SYSTEM SET commit_siblings = 0", "SELECT pg_reload_conf()"]
+    {
         sql.batch_execute(statement).await?;
     }
     baselines::peers(&["library", "tuned"]).await?;

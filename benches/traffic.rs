@@ -11,9 +11,11 @@ use crate::support::{Options, Till};
 
 /// A service whose books opened before any of this traffic.
 pub async fn start() -> Result<Till> {
-    let rates = ["DEU", "FRA", "GBR", "JPN"].map(|code| format!("{{ storefront = \"{code}\", from = 2021-01-01, tax = \"0.2\" }}"));
+    let rates = ["DEU", "FRA", "GBR", "JPN"]
+        .map(|code| format!("{{ storefront = \"{code}\", from = 2021-01-01, tax = \"0.2\" }}"));
     let terms: Vec<&str> = include_str!("../tests/support/catalog.toml").lines().skip(1).collect();
-    let catalog = format!("opens_at = 2020-01-01T00:00:00Z\napple.rates = [{}]\n{}", rates.join(", "), terms.join("\n"));
+    let catalog =
+        format!("opens_at = 2020-01-01T00:00:00Z\napple.rates = [{}]\n{}", rates.join(", "), terms.join("\n"));
     Till::start_with(Options { catalog: Some(catalog), ..Options::default() }).await
 }
 
@@ -24,7 +26,8 @@ pub fn size() -> usize {
 /// The notifications of one monthly subscription that is running now. Of every five, three bring a new paid
 /// period, one changes the renewal status, and one refunds the last period or asks to.
 fn life(number: usize, events: usize) -> Vec<Notification> {
-    let market = [Market::USA, Market::GERMANY, Market::USA, Market::FRANCE, Market::BRITAIN, Market::JAPAN][number % 6];
+    let market =
+        [Market::USA, Market::GERMANY, Market::USA, Market::FRANCE, Market::BRITAIN, Market::JAPAN][number % 6];
     let mut age = 30.0 * (events * 3).div_ceil(5) as f64 - (number * 7919 % 2900) as f64 / 100.0;
     let first = Transaction::subscription(["pro.monthly", "pro.monthly", "max.monthly"][number / 6 % 3], day(-age));
     let mut period = first.owner(&new_customer()).priced(market, Decimal::new(999, 2));
@@ -46,7 +49,8 @@ fn life(number: usize, events: usize) -> Vec<Notification> {
 pub fn subscriptions(signer: &Signer, count: usize, events_a_stream: usize) -> impl Iterator<Item = Request> {
     let lives: Vec<_> = (0..count / events_a_stream).map(|number| life(number, events_a_stream)).collect();
     let streams = lives.len();
-    (0..streams * events_a_stream).map(move |index| load::webhook(&signer.delivery(&lives[index % streams][index / streams])))
+    (0..streams * events_a_stream)
+        .map(move |index| load::webhook(&signer.delivery(&lives[index % streams][index / streams])))
 }
 
 pub fn pack(till: &Till, customer: &str, units: u32) -> Request {

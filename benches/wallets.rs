@@ -42,19 +42,32 @@ pub async fn long_histories() -> Result<()> {
     let regulars = traffic::customers(&till, 10).await?;
     load::send_paced(&till.instance.url(), 256, Duration::ZERO, traffic::gifts(&regulars, "ada").take(gifts)).await?;
     till.settle().await?;
-    measure(&format!("A spend, on a wallet with {} earlier spends", gifts / 10), ["times that on a new one", "ms", "ms on a new one"], async || {
-        let newcomer = traffic::customers(&till, 1).await?;
-        let (old, new) = (latency(&till, traffic::gifts(&regulars[..1], "ada")).await?, latency(&till, traffic::gifts(&newcomer, "bob")).await?);
-        Ok([old / new, old, new])
-    })
+    measure(
+        &format!("A spend, on a wallet with {} earlier spends", gifts / 10),
+        ["times that on a new one", "ms", "ms on a new one"],
+        async || {
+            let newcomer = traffic::customers(&till, 1).await?;
+            let (old, new) = (
+                latency(&till, traffic::gifts(&regulars[..1], "ada")).await?,
+                latency(&till, traffic::gifts(&newcomer, "bob")).await?,
+            );
+            Ok([old / new, old, new])
+        },
+    )
     .await?;
     load::send(&till.instance.url(), traffic::gifts(&regulars, "cyd").take(1)).await?;
     tokio::time::sleep(Duration::from_secs(6)).await;
-    measure(&format!("A read of a creator with {gifts} gifts"), ["times that of one with one", "ms", "ms with one"], async || {
-        let read = async |creator: &str| latency(&till, std::iter::repeat(load::get(&format!("creators/{creator}")))).await;
-        let (old, new) = (read("ada").await?, read("cyd").await?);
-        Ok([old / new, old, new])
-    })
+    measure(
+        &format!("A read of a creator with {gifts} gifts"),
+        ["times that of one with one", "ms", "ms with one"],
+        async || {
+            let read = async |creator: &str| {
+                latency(&till, std::iter::repeat(load::get(&format!("creators/{creator}")))).await
+            };
+            let (old, new) = (read("ada").await?, read("cyd").await?);
+            Ok([old / new, old, new])
+        },
+    )
     .await
     .map(drop)
 }

@@ -1,6 +1,7 @@
 //! A running Tillbook with a database and fake stores of its own.
 
 mod process;
+mod shopping;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};

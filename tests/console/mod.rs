@@ -1,0 +1,111 @@
+//! The console's guards, over plain HTTP.
+
+mod browser;
+
+use reqwest::StatusCode;
+use tillbook_simulator::new_customer;
+
+use crate::support::{API_KEY, Result, Till};
+
+struct Visitor {
+    http: reqwest::Client,
+    url: String,
+    cookie: String,
+}
+
+impl Visitor {
+    async fn sign_in(till: &Till, key: &str) -> Result<Self> {
+        let (http, url) = (
+            reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).build()?,
+            format!("{}/console", till.instance.url()),
+        );
+        let response = http.post(format!("{url}/sign-in")).form(&[("key", key)]).send().await?;
+        let cookie = response.headers().get("set-cookie").map_or(Ok(""), |cookie| cookie.to_str())?;
+        assert!(cookie.is_empty() || cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"), "{cookie}");
+        Ok(Self { cookie: cookie.split(';').next().unwrap_or_default().into(), http, url })
+    }
+
+    async fn get(&self, page: &str) -> Result<(StatusCode, String)> {
+        let response = self.http.get(format!("{}{page}", self.url)).header("cookie", &self.cookie).send().await?;
+        assert!(response.headers()["content-security-policy"].to_str()?.starts_with("default-src 'none'"));
+        Ok((response.status(), response.text().await?))
+    }
+
+    async fn csrf(&self) -> Result<String> {
+        Ok(self.get("").await?.1.split("name=\"csrf\" value=\"").nth(1).unwrap()[..32].into())
+    }
+
+    async fn post(&self, page: &str, site: &str, form: &[(&str, &str)]) -> Result<StatusCode> {
+        let request =
+            self.http.post(format!("{}{page}", self.url)).header("cookie", &self.cookie).header("sec-fetch-site", site);
+        Ok(request.form(form).send().await?.status())
+    }
+}
+
+#[tokio::test]
+async fn a_session_has_its_keys_role_and_ends_with_it() -> Result<()> {
+    let till = Till::start().await?;
+    let key =
+        async |role| anyhow::Ok(till.run(&["keys", "create", role, "--role", role]).await?.exits(0)?.trim().to_owned());
+    for refused in ["wrong".into(), key("app").await?] {
+        assert_eq!(Visitor::sign_in(&till, &refused).await?.get("").await?.0, StatusCode::SEE_OTHER);
+    }
+    let (support, finance) = (
+        Visitor::sign_in(&till, &key("support").await?).await?,
+        Visitor::sign_in(&till, &key("finance").await?).await?,
+    );
+    for page in ["/payouts", "/reports", "/reconcile"] {
+        assert_eq!(
+            [support.get(page).await?.0, finance.get(page).await?.0],
+            [StatusCode::FORBIDDEN, StatusCode::OK],
+            "{page}"
+        );
+    }
+
+    let adjust = async |visitor: &Visitor, site, csrf: &str| {
+        let form = [
+            ("id", "1"),
+            ("action", "adjust"),
+            ("wallet", "coins"),
+            ("amount", "5"),
+            ("reason", "sorry"),
+            ("once", "a"),
+            ("csrf", csrf),
+        ];
+        visitor.post("/customer", site, &form).await
+    };
+    let (own, others) = (support.csrf().await?, finance.csrf().await?);
+    for (visitor, site, csrf) in
+        [(&finance, "same-origin", &others), (&support, "same-origin", &others), (&support, "cross-site", &own)]
+    {
+        assert_eq!(adjust(visitor, site, csrf).await?, StatusCode::FORBIDDEN);
+    }
+    for _ in 0..2 {
+        assert_eq!((adjust(&support, "same-origin", &own).await?, till.coins("1").await?), (StatusCode::SEE_OTHER, 5));
+    }
+
+    till.run(&["keys", "revoke", "support"]).await?.exits(0)?;
+    finance.post("/sign-out", "same-origin", &[("csrf", &others)]).await?;
+    assert_eq!([support.get("").await?.0, finance.get("").await?.0], [StatusCode::SEE_OTHER; 2]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn outside_text_stays_text() -> Result<()> {
+    let (till, user, script) = (Till::start().await?, new_customer(), "\"><script>alert(1)</script>");
+    let odd = till.buy(script, &user, -1.0).await?;
+    till.buy("coins.100", &user, -1.0).await?;
+    till.spend(&user, 5, Some(script)).await?.ok()?;
+    let admin = Visitor::sign_in(&till, API_KEY).await?;
+    let pages = [
+        format!("/customer?id={user}"),
+        format!("/purchase?id={}", odd.id()),
+        "/attention".into(),
+        "/reports?by=product".into(),
+    ];
+    for page in pages.into_iter().chain([format!("/creator?id={script}"), format!("/search?q=x{script}")]) {
+        let (status, html) = admin.get(&page).await?;
+        assert!(status == StatusCode::OK && html.contains("alert(1)") && !html.contains("<script"), "{page}: {html}");
+    }
+    Ok(())
+}
