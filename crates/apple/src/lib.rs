@@ -6,6 +6,7 @@ mod decode;
 mod ocsp;
 mod packed;
 mod payload;
+pub mod report;
 mod verify;
 
 pub use self::api::{Api, ApiError, Credentials, HistoryPage, TestStatus};

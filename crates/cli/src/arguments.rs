@@ -108,6 +108,17 @@ pub enum Command {
         #[arg(long)]
         csv: bool,
     },
+    /// Explain how the stores' money reports differ from the books
+    Reconcile {
+        /// As downloaded: gzip, zip or plain. Give all of a period's files together
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Book the true-up
+        #[arg(long)]
+        post: bool,
+    },
+    /// Record a store's payment into the bank
+    Deposit(DepositArguments),
     /// Close the books through a month that has ended (UTC)
     Close {
         /// YYYY-MM
@@ -210,6 +221,27 @@ pub enum SimulateCommand {
 }
 
 #[derive(Debug, Args)]
+pub struct DepositArguments {
+    #[arg(value_parser = one_of::<Store>(["apple", "google"]))]
+    pub store: Store,
+    /// What the bank received, such as USD=1234.56
+    #[arg(value_name = "CURRENCY=AMOUNT", value_parser = sum)]
+    pub received: (String, String),
+    /// The day it arrived
+    #[arg(long)]
+    pub date: NaiveDate,
+    /// The bank's name for the payment; each is recorded once
+    #[arg(long)]
+    pub reference: String,
+    /// The receivable that it settles, once for each currency [default: what was received and withheld]
+    #[arg(long, value_name = "CURRENCY=AMOUNT", value_parser = sum)]
+    pub clears: Vec<(String, String)>,
+    /// Tax that the store withheld, once for each currency
+    #[arg(long, value_name = "CURRENCY=AMOUNT", value_parser = sum)]
+    pub withheld: Vec<(String, String)>,
+}
+
+#[derive(Debug, Args)]
 pub struct Days {
     /// The first day, in UTC
     #[arg(long, value_name = "DATE")]
@@ -237,6 +269,11 @@ fn moment(text: &str) -> Result<Time, String> {
         .map(Time::start_of)
         .or(text.parse())
         .map_err(|_| "expected a date such as 2026-01-31, or an RFC 3339 time".into())
+}
+
+fn sum(text: &str) -> Result<(String, String), &'static str> {
+    let (currency, amount) = text.split_once('=').ok_or("expected a currency and an amount, such as USD=1234.56")?;
+    Ok((currency.to_uppercase(), amount.into()))
 }
 
 fn month(text: &str) -> Result<NaiveDate, String> {

@@ -4,6 +4,7 @@ mod answer;
 mod api;
 mod auth;
 mod notification;
+pub mod report;
 mod resource;
 
 pub use self::answer::Answer;

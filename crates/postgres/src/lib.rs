@@ -14,6 +14,7 @@ pub mod payouts;
 pub mod projection;
 pub mod purchases;
 pub mod rebuild;
+pub mod receivables;
 pub mod refund_requests;
 pub mod rollups;
 mod rows;

@@ -13,6 +13,7 @@ mod metrics;
 pub mod page;
 pub mod reads;
 pub mod rebuild;
+pub mod reconcile;
 pub mod reports;
 pub mod settings;
 mod stores;

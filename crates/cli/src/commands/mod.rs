@@ -67,6 +67,8 @@ pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdi
             let query = ReportQuery { from: days.from, to: days.to, by, known_at, convert };
             finance::report(output, &service.report(name, days.environment, &query).await?, csv).map(clean)
         }
+        Command::Reconcile { files, post } => finance::reconcile(output, service, files, post).await,
+        Command::Deposit(arguments) => finance::deposit(output, service, arguments).await.map(clean),
         Command::Close { month, dry_run } => finance::close(output, service, month, dry_run).await.map(clean),
         Command::Export(ExportCommand::Journal { format, days, summary }) => {
             finance::export(service, format, days, summary).await.map(clean)

@@ -1,8 +1,9 @@
 //! The books and their reports.
 
-use actix_web::{HttpResponse, get};
+use actix_web::{HttpResponse, get, post};
 use serde::Deserialize;
 use tillbook_service::Code;
+use tillbook_service::commands::deposits::{Deposit, Deposited};
 use tillbook_service::keys::Role::*;
 use tillbook_service::page::{Page, Paging};
 use tillbook_service::reads::entries::EntryView;
@@ -10,7 +11,7 @@ use tillbook_service::reports::{ReportName, ReportQuery, span};
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{Format, Rendering, WORK_WITHIN, csv, ok};
+use super::{Format, Once, Rendering, WORK_WITHIN, created, csv, ok};
 use crate::extract::{Books, Call, within};
 use crate::problem::Reply;
 
@@ -24,7 +25,7 @@ struct Days {
 }
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(journal).service(report);
+    config.service(journal).service(report).service(deposit);
 }
 
 /// List the journal's entries, by day
@@ -53,4 +54,18 @@ async fn report(call: Call) -> Reply {
     } else {
         HttpResponse::Ok().json(paging.slice(report.objects())?)
     })
+}
+
+/// Record a store's payment into the bank
+#[utoipa::path(
+    tag = "Finance",
+    params(Once),
+    request_body = Deposit,
+    responses((status = 201, description = "Recorded", body = Deposited))
+)]
+#[post("/v1/deposits")]
+async fn deposit(call: Call) -> Reply {
+    let mut call = call.allow(&[Finance])?;
+    let body: Deposit = call.json().await?;
+    created(call.service.deposit(call.context.clone(), body)).await
 }

@@ -4,6 +4,7 @@ pub mod catalog;
 pub mod claims;
 pub mod close;
 pub mod customers;
+pub mod deposits;
 mod expiry;
 pub mod grants;
 pub mod payouts;

@@ -2,7 +2,7 @@
 
 mod books;
 pub mod export;
-mod fiscal;
+pub(crate) mod fiscal;
 mod operations;
 mod sales;
 mod table;

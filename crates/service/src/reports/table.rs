@@ -66,6 +66,12 @@ impl Serialize for Object<'_> {
     }
 }
 
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.objects().serialize(serializer)
+    }
+}
+
 impl Report {
     pub fn new(columns: &[&'static str], rows: Vec<Vec<Cell>>) -> Self {
         Self { columns: columns.to_vec(), rows }

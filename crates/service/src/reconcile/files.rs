@@ -1,0 +1,120 @@
+//! Reads the files that were given, and counts what several of them repeat only once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+use std::path::PathBuf;
+
+use chrono::NaiveDate;
+use tillbook_apple::report::{self as apple, Financial, Group, Payment, Reported};
+use tillbook_google::report::{self as google, Earnings};
+use tillbook_ledger::time::last_of_month;
+use tillbook_ledger::{Store, Text};
+use tillbook_tabular::{Error, Table, each_file, quoted};
+
+use crate::reports::{Cell, fiscal};
+use crate::{Code, Result};
+
+pub const SUMMARY: [&str; 6] = ["file", "report", "period", "rows", "currency", "earned"];
+const NO_REPORT: &str = "it has no header of a report that can be reconciled: Apple's financial report, detailed \
+    financial report or payment summary, or Google's earnings report";
+
+/// All that Apple's files say about one period.
+#[derive(Debug, Default)]
+pub struct ApplePeriod {
+    pub groups: BTreeMap<Group, Reported>,
+    /// Whether one of the files is for all regions.
+    pub is_whole: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Given {
+    /// By first and last day.
+    pub apple: BTreeMap<(NaiveDate, NaiveDate), ApplePeriod>,
+    pub payments: BTreeMap<(NaiveDate, NaiveDate), Payment>,
+    pub google: Earnings,
+    pub summary: Vec<Vec<Cell>>,
+    pub notes: Vec<String>,
+}
+
+pub fn read(files: &[(String, PathBuf)]) -> Result<Given> {
+    let mut given = Given::default();
+    for (name, path) in files {
+        let named = |member: Option<&str>| member.map_or(name.clone(), |member| format!("{name}/{member}"));
+        each_file(path, |member, text| given.read(&named(member), text))
+            .map_err(|cause| Code::MalformedRequest.because(format!("{name}: {cause}")))?;
+    }
+    given.google.settle();
+    Ok(given)
+}
+
+impl Given {
+    fn read(&mut self, name: &str, text: &mut dyn Read) -> Result<(), Error> {
+        let table =
+            Table::open(text, |it| apple::is_financial(it) || apple::is_payment(it) || google::is_earnings(it))?;
+        let mut table = table.ok_or_else(|| Error(NO_REPORT.into()))?;
+        table.expect_decimal_points();
+        if apple::is_financial(&table.header) {
+            return self.add_financial(name, apple::financial(&mut table)?);
+        }
+        if apple::is_payment(&table.header) {
+            let payment = apple::payment(&mut table)?;
+            let fiscal::Period { first, last, .. } = fiscal::period(Store::Apple, payment.day);
+            let earned = payment.currencies.iter().map(|(currency, it)| (currency.clone(), it.earned)).collect();
+            self.summarise(name, "apple_payment", (first, last), payment.rows, earned);
+            if self.payments.get(&(first, last)).is_some_and(|other| other.currencies != payment.currencies) {
+                return Err(Error("another payment summary for this month has other figures".into()));
+            }
+            self.payments.insert((first, last), payment);
+            return Ok(());
+        }
+        let summary = self.google.read(&mut table)?;
+        if let Some((first, last)) = summary.months.first().zip(summary.months.last()) {
+            self.summarise(name, "google_earnings", (*first, last_of_month(*last)), summary.rows, summary.earned);
+        }
+        self.notes.extend(summary.is_repeat.then(|| format!("{name} repeats an earlier file, and is counted once.")));
+        Ok(())
+    }
+
+    /// A country is in one region, so a second file that has it is the same report in another form.
+    fn add_financial(&mut self, name: &str, report: Financial) -> Result<(), Error> {
+        let mut earned = BTreeMap::<Text, i128>::new();
+        for Reported { sides, paid_in, .. } in report.groups.values() {
+            *earned.entry(paid_in.clone()).or_default() += sides[0].proceeds + sides[1].proceeds;
+        }
+        let period = self.apple.entry((report.first, report.last)).or_default();
+        period.is_whole |= report.is_detailed || earned.len() > 1;
+        let countries =
+            |groups: &BTreeMap<Group, Reported>| BTreeSet::from_iter(groups.keys().map(|it| it.country.clone()));
+        let shared = &countries(&period.groups) & &countries(&report.groups);
+        let sides = |groups: &BTreeMap<Group, Reported>, group| groups.get(group).map(|it: &Reported| it.sides);
+        let mut both = period.groups.keys().chain(report.groups.keys()).filter(|group| shared.contains(&group.country));
+        if let Some(group) = both.find(|group| sides(&period.groups, *group) != sides(&report.groups, *group)) {
+            let (product, country) = (quoted(&group.product), quoted(&group.country));
+            return Err(Error(format!("an earlier file for this period has other figures for {product} in {country}")));
+        }
+        for (group, reported) in report.groups {
+            let earliest = reported.earliest;
+            let kept = period.groups.entry(group).or_insert(reported);
+            kept.earliest = kept.earliest.or(earliest);
+        }
+        self.notes
+            .extend((!report.has_totals).then(|| format!("{name} ends without totals: it may have been cut short.")));
+        let kind = if report.is_detailed { "apple_detail" } else { "apple_financial" };
+        self.summarise(name, kind, (report.first, report.last), report.rows, earned);
+        Ok(())
+    }
+
+    fn summarise(
+        &mut self,
+        name: &str,
+        kind: &str,
+        days: (NaiveDate, NaiveDate),
+        rows: u64,
+        earned: BTreeMap<Text, i128>,
+    ) {
+        self.summary.extend(earned.into_iter().map(|(currency, amount)| {
+            let texts = [name, kind, &format!("{}/{}", days.0, days.1)].map(Cell::text);
+            [&texts[..], &[Cell::Count(rows as i64), Cell::text(&currency), Cell::amount(amount, &currency)]].concat()
+        }));
+    }
+}

@@ -1,0 +1,198 @@
+//! Holds the stores' money reports against the books, and books the true-up.
+
+mod apple;
+mod files;
+mod findings;
+mod google;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use chrono::NaiveDate;
+use serde::Serialize;
+use tillbook_ledger::entry::{Account, Entry};
+use tillbook_ledger::event::Event;
+use tillbook_ledger::{Store, Text, Time};
+use tillbook_postgres::Connection;
+use tillbook_postgres::log::NewEvent;
+use tillbook_postgres::receivables::Expected;
+
+use self::apple::Compared;
+use self::findings::{Difference, Findings, MAX_LISTED};
+use crate::jobs::Task;
+use crate::keys::Caller;
+use crate::reports::{Cell, Report};
+use crate::{Code, Result, Service};
+
+/// Amounts are the report's less the books'.
+#[derive(Debug, Serialize)]
+pub struct Reconciliation {
+    /// Whether any difference is left that no true-up has settled.
+    pub has_differences: bool,
+    /// What each file says was earned.
+    pub files: Report,
+    /// The first few hundred of each cause and period.
+    pub differences: Report,
+    /// All differences, summed.
+    pub causes: Report,
+    /// What was posted or, without `post`, what would be.
+    pub true_ups: Report,
+    /// How many Google orders will be looked up.
+    pub lookups: usize,
+    pub notes: Vec<String>,
+}
+
+impl Reconciliation {
+    fn add(&mut self, mut findings: Findings, true_up: &[Entry], is_settled: bool) {
+        let (store, period) = (findings.store, findings.period());
+        let row = |cells: &[Cell]| [&[Cell::text(store), Cell::text(&period)], cells].concat();
+        let is_open = |cause: findings::Cause| !(is_settled && cause.is_trued_up(store));
+        let state = |cause| Cell::text(if is_open(cause) { "" } else { "trued_up" });
+        findings.listed.sort_by_key(|difference| difference.cause);
+        for Difference { cause, subject, order, currency, amount } in &findings.listed {
+            let texts = [cause.name(), order, &subject.product, &subject.country, currency].map(Cell::text);
+            self.differences.rows.push(row(&[&texts[..], &[Cell::amount(*amount, currency), state(*cause)]].concat()));
+        }
+        let mut differing = 0;
+        for ((cause, currency), (count, amount)) in &findings.totals {
+            let (counted, amount) = (Cell::Count(*count as i64), Cell::amount(*amount, currency));
+            self.causes.rows.push(row(&[Cell::text(cause), counted, Cell::text(currency), amount, state(*cause)]));
+            self.has_differences |= cause.is_difference() && is_open(*cause);
+            differing += if cause.is_difference() { *count } else { 0 };
+        }
+        if differing > findings.listed.len() as u64 {
+            self.notes.push(format!("For {period}, only the first {MAX_LISTED} differences of each cause are listed."));
+        }
+        let mut sums = BTreeMap::<&Text, [i128; 2]>::new();
+        for Entry { label, amounts } in true_up {
+            let sum = sums.entry(&label.unit).or_default();
+            sum[0] -= i128::from(amounts.get(Account::TrueUps));
+            sum[1] -= i128::from(amounts.get(Account::ExchangeDifferences));
+        }
+        for (currency, [trued, converted]) in sums {
+            let amounts = [trued, converted].map(|amount| Cell::amount(amount, currency));
+            self.true_ups.rows.push(row(&[&[Cell::text(currency)][..], &amounts].concat()));
+        }
+    }
+}
+
+async fn posted(connection: &Connection, findings: &Findings) -> Result<Vec<Entry>> {
+    Ok(connection.entries_of(findings.stream(), 1).await?.into_iter().map(|line| line.booked.entry).collect())
+}
+
+impl Service {
+    /// `files` are (name, path); the name is only shown. Nothing is stored unless every file can be read.
+    pub async fn reconcile(&self, caller: &Caller, files: &[(String, PathBuf)], post: bool) -> Result<Reconciliation> {
+        let files = files.to_vec();
+        let given = tokio::task::spawn_blocking(move || files::read(&files)).await;
+        let given = given.map_err(|cause| Code::Internal.because(cause))??;
+        self.catch_up().await?;
+        let (_, history) = self.database.connect().await?.present().await?;
+        let version = history.newest().ok_or_else(|| Code::Backlog.because("no catalog has been applied"))?;
+        let opens_at = version.catalog.opens_at;
+
+        let mut periods = Vec::new();
+        for (days, reports) in given.apple {
+            periods.push(Compared::new(days, reports, self.expected_of_apple(days).await?));
+        }
+        let is_listed = |product: &Text| version.product(Store::Apple, product).is_some();
+        let mut all = Vec::from_iter(periods.iter().map(|period| period.findings(&periods, opens_at, is_listed)));
+        let mut lookups = google::Lookups::new();
+        for month in given.google.months.keys() {
+            all.push(self.match_orders(&given.google, *month, opens_at, &mut lookups).await?);
+        }
+        lookups.retain(|_| self.stores.google.is_some());
+
+        let table = |columns: &[&'static str]| Report::new(&[&["store", "period"], columns].concat(), Vec::new());
+        let mut result = Reconciliation {
+            has_differences: false,
+            files: Report::new(&files::SUMMARY, given.summary),
+            differences: table(&["cause", "order", "product", "country", "currency", "amount", "state"]),
+            causes: table(&["cause", "count", "currency", "amount", "state"]),
+            true_ups: table(&["currency", "true_up", "converted"]),
+            lookups: lookups.len(),
+            notes: given.notes,
+        };
+        let mut true_ups = if post { self.post_true_ups(caller, &all).await? } else { Vec::new() }.into_iter();
+        let connection = self.database.connect().await?;
+        for mut findings in all {
+            let posted = posted(&connection, &findings).await?;
+            let outstanding = findings.outstanding(&posted)?;
+            findings.note_outdated(&posted, &outstanding);
+            let is_settled = outstanding.is_empty() && !posted.is_empty();
+            result.add(findings, &true_ups.next().unwrap_or(outstanding), is_settled);
+        }
+        for (days, payment) in &given.payments {
+            let mut expected = BTreeMap::<Text, i128>::new();
+            let trued = posted(&connection, &Findings::new(Store::Apple, days.0, days.1)).await?.into_iter();
+            let trued = trued.map(|entry| (entry.label.unit, entry.amounts.get(Account::StoreReceivable).into()));
+            let booked = self.expected_of_apple(*days).await?.into_iter().map(|it| (it.currency, it.proceeds));
+            booked.chain(trued).for_each(|(currency, amount)| *expected.entry(currency).or_default() += amount);
+            let reported = periods.iter().find(|period| (period.first, period.last) == *days).map(Compared::earned);
+            let findings = apple::payment_findings(*days, payment, expected, reported.unwrap_or_default());
+            if !findings.listed.is_empty() {
+                result.notes.push(
+                    "A payment summary has only totals; give all of its period's financial reports with it.".into(),
+                );
+            }
+            result.add(findings, &[], false);
+            result
+                .notes
+                .extend(apple::deposit_command(payment).map(|it| format!("When the bank has the payment: {it}")));
+        }
+        if !lookups.is_empty() {
+            result
+                .notes
+                .push(format!("{} Google orders will be looked up; reconcile again afterwards.", lookups.len()));
+            connection
+                .enqueue(lookups.into_iter().map(|(package, order)| Task::FindOrder { package, order }.job()).collect())
+                .await?;
+            self.wake_workers();
+        }
+        Ok(result)
+    }
+
+    /// Apple does not say in which zone its days end. They are taken as UTC.
+    async fn expected_of_apple(&self, (first, last): (NaiveDate, NaiveDate)) -> Result<Vec<Expected>> {
+        let (from, until) = (Time::start_of(first), Time::end_of(last).plus(1));
+        Ok(self.database.scan().await?.expected_groups(Store::Apple, from, until).await?)
+    }
+
+    /// Posts what is outstanding for each period, and returns it.
+    async fn post_true_ups(&self, caller: &Caller, all: &[Findings]) -> Result<Vec<Vec<Entry>>> {
+        self.command(None, async |tx| {
+            tx.take_turn("true-ups").await?;
+            self.fold(tx, &Vec::from_iter(all.iter().map(Findings::stream))).await?;
+            let (mut events, mut true_ups) = (Vec::new(), Vec::new());
+            for findings in all {
+                let entries = findings.outstanding(&posted(tx, findings).await?)?;
+                true_ups.push(entries.clone());
+                if entries.is_empty() {
+                    continue;
+                }
+                // Google sends corrections as extra files. One of them alone would undo the others' true-up.
+                for earlier in tx.last_events(findings.stream(), 1).await? {
+                    if let Event::Posted { memo, .. } = serde_json::from_slice(earlier.body())?
+                        && let Some(rows) = memo.strip_prefix(FROM_ROWS).and_then(|rows| rows.parse::<u64>().ok())
+                        && rows > findings.rows
+                    {
+                        return Err(Code::InvalidField.because(format!(
+                            "{} was trued up from {rows} rows, and these files have {}; give all of its files together",
+                            findings.period(),
+                            findings.rows
+                        )));
+                    }
+                }
+                let memo = if findings.rows > 0 { format!("{FROM_ROWS}{}", findings.rows) } else { "true-up".into() };
+                let event = Event::Posted { memo: memo.into(), entries };
+                events.push(NewEvent::own(findings.stream(), None, &event).by(&caller.name));
+            }
+            self.record(tx, &events).await?;
+            Ok(true_ups)
+        })
+        .await
+    }
+}
+
+/// Begins the memo of a Google true-up, which is stored.
+const FROM_ROWS: &str = "true-up; rows read: ";
