@@ -54,6 +54,14 @@ pub enum Command {
     /// Manage API keys
     #[command(subcommand)]
     Keys(KeysCommand),
+    /// Bring in balances, earnings, aliases and purchases from a previous system
+    Import {
+        /// CSV or JSON Lines
+        file: PathBuf,
+        /// Check every row and print the totals, and import nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Rebuild the projections from the log, while the service runs
     Rebuild {
         /// Only compare them with the log

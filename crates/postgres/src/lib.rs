@@ -18,6 +18,7 @@ pub mod receivables;
 pub mod refund_requests;
 pub mod rollups;
 mod rows;
+pub mod staging;
 pub mod status;
 mod tables;
 mod tls;

@@ -6,6 +6,7 @@ pub mod commands;
 mod decode;
 pub mod doctor;
 mod error;
+pub mod import;
 mod ingest;
 mod jobs;
 pub mod keys;

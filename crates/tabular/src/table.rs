@@ -32,7 +32,7 @@ impl Column {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Header(Vec<String>);
 
 impl Header {

@@ -3,6 +3,7 @@
 mod checks;
 mod demo;
 mod finance;
+mod import;
 mod serve;
 mod setup;
 mod simulate;
@@ -54,6 +55,7 @@ pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdi
             setup::apply_catalog(output, service, &file, dry_run).await.map(clean)
         }
         Command::Keys(command) => setup::keys(output, service, command).await.map(clean),
+        Command::Import { file, dry_run } => import::run(output, service, &file, dry_run).await.map(clean),
         Command::Rebuild { check } => checks::rebuild(output, service, check).await,
         Command::Verify { digest, signatures } => checks::verify(output, service, digest, signatures).await,
         Command::Backfill { store, since } => checks::backfill(output, service, store, since).await,
