@@ -188,7 +188,8 @@ async fn a_file_from_a_spreadsheet_reads_the_same_or_says_why_not() -> Result<()
         apple(&["coins.100|200|7.00|1400.00|USD|S|US|10.00|USD", "coins.100|-1|7.00|-7.00|USD|R|US|-10.00|USD"]);
     let german = clean.replace('\t', ";").replace("1400.00", "1.400,00").replace(".00", ",00");
     for variant in [
-        clean.clone().into_bytes(),
+        // Apple leaves returns out of the total of units.
+        format!("{clean}Total_Amount\t1393\nTotal_Units\t200\n").into_bytes(),
         format!("\u{feff}October\r\n\r\n{}", clean.replace('\t', ",").replace('\n', "\r\n,,\r\n")).into(),
         german.replace("09/27/2026", "27.09.2026").replace("10/31/2026", "31.10.26").into(),
         clean.to_lowercase().replace("09/27/2026", "2026-09-27").into(),

@@ -123,13 +123,14 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
         None => (Some(table.header.require(["Start Date", "End Date"])?), None),
     };
     let (mut groups, mut sums, mut rows) = (BTreeMap::<Group, Reported>::new(), Sums::new(), 0);
-    // A file for all regions repeats the header and the footer for each.
-    let (mut section, mut is_totalled) = ([0_i128; 3], false);
+    // A file for all regions may repeat the header and the footer for each. A section sums its rows, proceeds,
+    // units, and units without returns, which is what `Total_Units` counts in Apple's own files.
+    let (mut section, mut is_totalled) = ([0_i128; 4], false);
     while let Some(row) = table.next_row()? {
         let label = normal(&row.filled().next().unwrap_or_default());
         if let Some(index) = ["totalrows", "totalamount", "totalunits"].iter().position(|name| *name == label) {
             let stated = row.last("the total");
-            if i128::from(row.micros(stated)?) != section[index] {
+            if ![&section[..1], &section[1..2], &section[2..]][index].contains(&row.micros(stated)?.into()) {
                 let sum = money::format(section[index], "XXX");
                 return Err(row.fault(stated, format!("is not what the rows add up to, {sum}; download it again")));
             }
@@ -146,7 +147,7 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
             break;
         }
         if std::mem::take(&mut is_totalled) {
-            section = [0; 3];
+            section = [0; 4];
         }
         let (units, earned) = (i128::from(row.whole(quantity)?), i128::from(row.micros(proceeds)?));
         if let Some([start, end]) = bounds {
@@ -174,7 +175,8 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
         let sum = sums.entry((group.country.clone(), paid_in.clone())).or_default();
         *sum = (sum.0 + units, sum.1 + earned);
         let million = i128::from(money::MICROS);
-        (rows, section) = (rows + 1, [section[0] + million, section[1] + earned, section[2] + units * million]);
+        let parts = [million, earned, units * million, units.max(0) * million];
+        (rows, section) = (rows + 1, std::array::from_fn(|index| section[index] + parts[index]));
 
         let reported =
             groups.entry(group).or_insert_with(|| Reported { paid_in: paid_in.clone(), ..Reported::default() });
@@ -257,5 +259,5 @@ pub fn payment(table: &mut Table) -> Result<Payment> {
         *payment.paid.entry(currency(row, account, row.text(account)?)?).or_default() += paid;
         (payment.rows, untotalled) = (payment.rows + 1, untotalled + paid);
     }
-    Ok(payment)
+    if payment.rows == 0 { Err(Error("the report has no rows".into())) } else { Ok(payment) }
 }

@@ -34,6 +34,9 @@ pub fn mark_shown(text: &str) -> Option<char> {
 /// `usual` is the file's decimal mark, which decides what 1,234 means.
 pub fn number(text: &str, usual: Option<char>) -> Result<Decimal, &'static str> {
     let (is_negative, digits) = unsigned(text);
+    if digits.split_once(['e', 'E']).is_some_and(|(_, power)| power.parse::<i8>().is_ok()) {
+        return Err("is in scientific notation, which may have lost digits; format the column as a number");
+    }
     if digits.is_empty() || !digits.chars().all(|it| it.is_ascii_digit() || GROUPERS.contains(&it)) {
         return Err(NOT_A_NUMBER);
     }
@@ -61,6 +64,6 @@ mod tests {
             assert_eq!(number(text, None), Ok(Decimal::new(-12345, 1)), "{text}");
         }
         assert_eq!([None, Some('.')].map(|usual| number("1,234", usual)), [Err(AMBIGUOUS), Ok(1234.into())]);
-        assert_eq!(["1.2.3", "31.08.2014", "1e3", "-", "."].map(|text| number(text, None)), [Err(NOT_A_NUMBER); 5]);
+        assert_eq!(["1.2.3", "31.08.2014", "n/a", "-", "."].map(|text| number(text, None)), [Err(NOT_A_NUMBER); 5]);
     }
 }
