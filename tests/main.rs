@@ -5,6 +5,8 @@ mod apple;
 mod books;
 mod console;
 mod google;
+mod import;
+mod reconcile;
 mod setup;
 mod simulation;
 mod support;

@@ -3,6 +3,7 @@
 mod checks;
 mod demo;
 mod finance;
+mod import;
 mod serve;
 mod setup;
 mod simulate;
@@ -54,6 +55,7 @@ pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdi
             setup::apply_catalog(output, service, &file, dry_run).await.map(clean)
         }
         Command::Keys(command) => setup::keys(output, service, command).await.map(clean),
+        Command::Import { file, dry_run } => import::run(output, service, &file, dry_run).await.map(clean),
         Command::Rebuild { check } => checks::rebuild(output, service, check).await,
         Command::Verify { digest, signatures } => checks::verify(output, service, digest, signatures).await,
         Command::Backfill { store, since } => checks::backfill(output, service, store, since).await,
@@ -67,6 +69,8 @@ pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdi
             let query = ReportQuery { from: days.from, to: days.to, by, known_at, convert };
             finance::report(output, &service.report(name, days.environment, &query).await?, csv).map(clean)
         }
+        Command::Reconcile { files, post } => finance::reconcile(output, service, files, post).await,
+        Command::Deposit(arguments) => finance::deposit(output, service, arguments).await.map(clean),
         Command::Close { month, dry_run } => finance::close(output, service, month, dry_run).await.map(clean),
         Command::Export(ExportCommand::Journal { format, days, summary }) => {
             finance::export(service, format, days, summary).await.map(clean)
