@@ -161,6 +161,13 @@ impl Tx {
         Ok(())
     }
 
+    /// Has the commit wait for synchronous standbys although nothing was written. What a repeat finds may be
+    /// on this server alone, if the original's own wait was cut short. Locking a row is the least that counts.
+    pub async fn await_standbys(&self) -> Result<()> {
+        let sql = "SELECT FROM rules WHERE current_setting('synchronous_standby_names') <> '' FOR KEY SHARE";
+        self.execute(sql, &[]).await.map(drop)
+    }
+
     /// For work that a crash may undo because the log will ask for it again: skips the wait for the disk.
     pub async fn commit_lazily(mut self) -> Result<()> {
         self.client().batch_execute("SET LOCAL synchronous_commit = off; COMMIT").await?;

@@ -166,7 +166,7 @@ impl Tx {
         let new: Vec<&NewEvent> =
             events.iter().zip(&appended).filter_map(|(event, new)| new.then_some(*event)).collect();
         if new.is_empty() {
-            return Ok(appended);
+            return self.await_standbys().await.map(|()| appended);
         }
         let (epoch, recorded_at) = (self.history.epoch(), self.now);
         let chain = |event: &&NewEvent| {

@@ -79,6 +79,8 @@ impl Service {
             if let Some(once) = once {
                 tx.lock(Lock::Turn, [once.key]).await?;
                 if let Some(remembered) = tx.recall(&[once.key]).await?.get(&once.key) {
+                    tx.await_standbys().await?;
+                    tx.commit().await?;
                     return once.repeat(remembered);
                 }
             }
