@@ -27,12 +27,16 @@ const REPORT_CONNECTIONS: usize = 4;
 const ATTEMPTS: u32 = 5;
 
 /// A 200 promises a durable commit, and the locks assume that each statement sees a new snapshot.
+/// The server must notice a machine that has gone, or its locks would last for hours.
 const SESSION: &str = "SET timezone = 'UTC'; SET jit = off; SET default_transaction_isolation = 'read committed';
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 /// These statements look rows up by key. Planned once, on tables that may still be empty, they must not
-/// settle on scans that only suit small tables.
+/// settle on scans that only suit small tables. Their transactions hold the gate, so a process that hangs in one
+/// is cut off before it stops all the others for long.
 const KEYED_SESSION: &str = "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-    SET enable_bitmapscan = off; SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0";
+    SET enable_bitmapscan = off; SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0;
+    SET idle_in_transaction_session_timeout = '20s'; SET tcp_user_timeout = '25s'";
 const REPORT_SESSION: &str = "SET plan_cache_mode = force_custom_plan; SET work_mem = '32MB'";
 
 /// Turns the body of an event, recorded at a time, into what the fold takes.
