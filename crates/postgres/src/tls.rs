@@ -15,7 +15,8 @@ use crate::{Error, Result};
 
 /// Takes a parameter out of a URL or of a `key=value` string. The driver knows only some modes, and no roots.
 fn take(url: &mut String, name: &str) -> Option<String> {
-    let start = ['?', '&', ' '].iter().find_map(|before| url.find(&format!("{before}{name}=")))? + 1;
+    let begins_a_parameter = |start: &usize| *start == 0 || url[..*start].ends_with(['?', '&', ' ']);
+    let start = url.match_indices(&format!("{name}=")).map(|(start, _)| start).find(begins_a_parameter)?;
     let end = url[start..].find(['&', ' ']).map_or(url.len(), |length| start + length + 1);
     let parameter: String = url.drain(start..end).collect();
     Some(parameter[name.len() + 1..].trim_end_matches(['&', ' ']).replace("%2F", "/"))
@@ -29,6 +30,8 @@ pub fn configure(url: &str) -> Result<(Config, MakeRustlsConnect)> {
         Error::BadUrl(std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string))
     })?;
     config.ssl_mode(match mode {
+        // The driver reads spellings that `take` misses, such as `sslmode = require`.
+        "prefer" if config.get_ssl_mode() != SslMode::Prefer => config.get_ssl_mode(),
         "disable" => SslMode::Disable,
         "allow" | "prefer" => SslMode::Prefer,
         "require" | "verify-ca" | "verify-full" => SslMode::Require,
