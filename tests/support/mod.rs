@@ -1,6 +1,8 @@
 //! A running Tillbook with a database and fake stores of its own.
 
+pub mod database;
 mod process;
+pub mod server;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
