@@ -12,7 +12,7 @@ use super::rig::{Fault, Rig};
 use crate::support::{Result, TILLBOOK};
 
 /// Deliveries to a hundred customers, rounded down.
-const PER_HUNDRED_CUSTOMERS: u64 = 950;
+const PER_HUNDRED_CUSTOMERS: u64 = 970;
 
 fn setting(name: &str, default: u64) -> Result<u64> {
     std::env::var(name).map_or(Ok(default), |text| text.parse().with_context(|| format!("{name} is not a number")))

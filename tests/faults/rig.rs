@@ -72,6 +72,8 @@ impl Rig {
         let mut driver = Driver::new(&self.till.stores, &Client::across(&urls, API_KEY)?);
         // A story cannot be shortened without its faults.
         driver.shrink_runs = 0;
+        // Each round ends with a wait for the service to settle, so a long run needs few and large ones.
+        (driver.cohort, driver.concurrency) = (4000, 64);
         let hook = async |stage| match stage {
             Stage::Load { deliveries_sent } => hook(deliveries_sent).await,
             Stage::Backfill { .. } => unreachable!("the history loses nothing"),
