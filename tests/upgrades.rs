@@ -57,6 +57,25 @@ async fn new_rules_leave_a_closed_month_alone_and_book_the_difference_in_the_ope
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_stream_that_new_rules_cannot_fold_holds_up_payouts_and_is_tried_again() -> Result<()> {
+    let till = Till::start().await?;
+    till.deliver([&apple_sale(&till, &new_customer())]).await?;
+    till.instance.stop(Signal::SIGTERM).await?;
+    let sql = till.sql().await?;
+    let unreadable = "SET session_replication_role = replica; UPDATE events SET format = 99 WHERE format = 1;
+        UPDATE rules SET version = 0; UPDATE streams SET rules = 0";
+    sql.batch_execute(unreadable).await?;
+    till.instance.start().await?;
+    wait_until("the stream to be set aside", async || Ok(count(&sql, "set_aside").await? == 1)).await?;
+    assert_eq!(till.command("payout-runs", &serde_json::json!({})).await?.code(), "stream_set_aside");
+
+    sql.batch_execute("UPDATE events SET format = 1 WHERE format = 99; UPDATE set_aside SET retry_at = now()").await?;
+    till.settle().await?;
+    assert_eq!(count(&sql, "set_aside").await?, 0);
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_process_with_older_rules_logs_but_does_not_fold() -> Result<()> {
     let (till, customer) = (Till::start().await?, new_customer());
     let sql = till.sql().await?;

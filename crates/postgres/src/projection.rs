@@ -5,13 +5,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use futures_util::future::try_join_all;
 use tillbook_ledger::catalog::History;
+use tillbook_ledger::event::Event;
 use tillbook_ledger::fold::{FoldError, RULES, Stream};
 use tillbook_ledger::record::{Effect, Output};
 use tillbook_ledger::{Text, Time};
 use uuid::Uuid;
 
 use crate::connection::{column, strs};
-use crate::log::{EVENT, Stored};
+use crate::log::{EVENT, NewEvent, Stored};
 use crate::rebuild::Mode;
 use crate::rollups::Deltas;
 use crate::tables::Projected;
@@ -151,6 +152,10 @@ impl Tx {
             let sql = "INSERT INTO set_aside VALUES ($1, $2, now(), now() + '1 minute')
                 ON CONFLICT (stream) DO UPDATE SET reason = excluded.reason, retry_at = excluded.retry_at";
             self.execute(sql, &[&stream, &reason.replace('\0', "")]).await?;
+            // An upgrade folds streams that have no mark, and only a mark has one waited for and tried again.
+            if !events.iter().any(|event| event.stream() == stream) {
+                self.append(&[NewEvent::own(stream, None, &Event::Reviewed {})]).await?;
+            }
             folded.set_aside.push(stream);
         }
         Ok(folded)
