@@ -1,7 +1,9 @@
 //! A running Tillbook with a database and fake stores of its own.
 
+pub mod database;
 mod process;
 mod shopping;
+pub mod server;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
