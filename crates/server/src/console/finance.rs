@@ -1,8 +1,12 @@
 //! Reports, and reconciling the stores' files.
 
-use actix_web::{get, web};
+use actix_multipart::form::tempfile::TempFile;
+use actix_multipart::form::text::Text;
+use actix_multipart::form::{MultipartForm, MultipartFormConfig};
+use actix_web::{FromRequest, get, post, web};
 use serde::Deserialize;
 use strum::VariantArray;
+use tillbook_service::Code;
 use tillbook_service::keys::Role;
 use tillbook_service::reports::{ReportName, ReportQuery};
 
@@ -10,8 +14,12 @@ use super::session::{Shown, Visit};
 use super::view::*;
 use crate::api::csv;
 
+/// A million rows of Google's earnings report are about 200 MB before they are zipped.
+const MAX_UPLOAD_BYTES: usize = 512 << 20;
+
 pub fn routes(config: &mut web::ServiceConfig) {
-    config.service(reports);
+    let limits = MultipartFormConfig::default().total_limit(MAX_UPLOAD_BYTES);
+    config.app_data(limits).service(reports).service(upload_page).service(reconcile);
 }
 
 #[get("/reports")]
@@ -47,4 +55,49 @@ async fn reports(visit: Visit) -> Shown {
     page.add(Block::Form(form)).report(&report, "Nothing in these days.");
     let download = format!("/console/reports?download=true&{}", visit.request.query_string());
     visit.show(page.add(Block::Links(vec![Value::Link("Download CSV".into(), download)])))
+}
+
+#[derive(MultipartForm)]
+struct Upload {
+    csrf: Text<String>,
+    files: Vec<TempFile>,
+    book: Option<Text<bool>>,
+}
+
+fn upload_form() -> Block {
+    let form = Form::post("reconcile", "Reconcile").required("file", "files", "The stores' reports");
+    Block::Form(form.optional("checkbox", "book", "Also book the true-up", false))
+}
+
+#[get("/reconcile")]
+async fn upload_page(visit: Visit) -> Shown {
+    visit.caller.require(&[Role::Finance])?;
+    let words = "Give Apple's financial reports and payment summary, or Google's earnings, as they were downloaded. \
+        Give all of a period's files together.";
+    visit.show(Page::new("Reconcile").note(Tone::Plain, words).add(upload_form()))
+}
+
+#[post("/reconcile")]
+async fn reconcile(mut visit: Visit) -> Shown {
+    visit.caller.require(&[Role::Finance])?;
+    let upload = MultipartForm::<Upload>::from_request(&visit.request, &mut visit.payload).await;
+    let Upload { csrf, files, book } = upload.map_err(|cause| Code::MalformedRequest.because(cause))?.0;
+    visit.check_csrf(&csrf)?;
+    let named = files.iter().map(|it| (it.file_name.clone().unwrap_or_default(), it.file.path().to_owned()));
+    let is_booked = book.is_some_and(|book| book.0);
+    let found = visit.service.reconcile(&visit.caller, &Vec::from_iter(named), is_booked).await?;
+
+    let mut page = Page::new("Reconciliation");
+    match found.has_differences {
+        true => page.note(Tone::Warn, "The reports differ from the books. Amounts are the report's less the books'."),
+        false => page.note(Tone::Good, "The reports agree with the books."),
+    };
+    for note in &found.notes {
+        page.note(Tone::Plain, note);
+    }
+    page.heading("Files").report(&found.files, "The files hold no rows.");
+    page.heading("By cause").report(&found.causes, "There are no differences.");
+    page.heading(if is_booked { "Booked" } else { "What the true-up would book" }).report(&found.true_ups, "Nothing.");
+    page.heading("Differences").report(&found.differences, "There are none.");
+    visit.show(page.heading("Again").add(upload_form()))
 }
