@@ -102,7 +102,7 @@ pub async fn timed(till: &Till, arguments: &[&str]) -> Result<[f64; 2]> {
     loop {
         peak = megabytes(pid, "VmHWM").unwrap_or(peak);
         if let Ok(status) = tokio::time::timeout(Duration::from_millis(20), child.wait()).await {
-            ensure!(status?.success() || arguments[0] == "reconcile", "{arguments:?} failed");
+            ensure!(status?.success(), "{arguments:?} failed");
             return Ok([millis(began.elapsed()), peak]);
         }
     }

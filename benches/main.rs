@@ -4,6 +4,7 @@
 
 mod baselines;
 mod figures;
+mod files;
 mod ingest;
 mod large;
 mod load;
@@ -15,7 +16,7 @@ mod wallets;
 
 use anyhow::{Result, ensure};
 
-const PARTS: [&str; 8] = ["peers", "ingest", "google", "pgbench", "wallets", "history", "large", "slow-disk"];
+const PARTS: [&str; 9] = ["peers", "ingest", "google", "pgbench", "wallets", "history", "large", "files", "slow-disk"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
@@ -31,6 +32,7 @@ async fn main() -> Result<()> {
             "wallets" => wallets::throughput().await?,
             "history" => wallets::long_histories().await?,
             "large" => large::run().await?,
+            "files" => files::run().await?,
             _ => slow_disk().await?,
         }
     }

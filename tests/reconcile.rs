@@ -182,6 +182,18 @@ async fn a_google_report_finds_a_silent_refund_and_takes_its_corrections_once() 
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_order_that_the_books_lack_is_booked_or_trued_up_but_never_both() -> Result<()> {
+    let (till, unheard) = (start().await?, Purchase::one_time("coins_100", october()).owner("ann"));
+    till.stores.play.publish(&unheard);
+    let orders = [unheard.orders[0].id.as_str(), "GPA.0000-0000-0000-00000"];
+    till.write("main.csv", google(&orders.map(|id| [[id, "Charge", "10.00"], [id, "Google fee", "-1.50"]]).concat()))?;
+    reconcile(&till, &["main.csv", "--post"], 0).await?;
+    till.settle().await?;
+    assert_eq!((till.coins("ann").await?, till.usd_sales().await?), (100, money(["10", "0", "17"])));
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_file_from_a_spreadsheet_reads_the_same_or_says_why_not() -> Result<()> {
     let till = start().await?;
     let clean =

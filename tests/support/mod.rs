@@ -2,8 +2,8 @@
 
 pub mod database;
 mod process;
-mod shopping;
 pub mod server;
+mod shopping;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};

@@ -54,6 +54,11 @@ impl ApiError {
         matches!(self.status(), Some(400 | 410))
     }
 
+    /// Google does not know the token or order, for now or for good.
+    pub fn is_unknown(&self) -> bool {
+        self.is_permanent() || self.status() == Some(404)
+    }
+
     pub fn retry_after(&self) -> Option<Duration> {
         if let Self::Status { retry_after, .. } = self { *retry_after } else { None }
     }
@@ -238,7 +243,7 @@ impl Api {
     async fn order(&self, package: &str, order_id: &str) -> Result<Option<(Order, Box<RawValue>)>, ApiError> {
         match self.resource(Bucket::Orders, package, &["orders", order_id]).await {
             Ok(raw) => Ok(Some((serde_json::from_str(raw.get())?, raw))),
-            Err(error) if error.is_permanent() || error.status() == Some(404) => Ok(None),
+            Err(error) if error.is_unknown() => Ok(None),
             Err(error) => Err(error),
         }
     }

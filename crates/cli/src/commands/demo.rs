@@ -106,7 +106,7 @@ async fn tell_story(stores: &Stores, client: &Client) -> Result<String> {
         ("before", Vec::new(), None),
         ("buys 1,200 coins", vec![notify("ONE_TIME_CHARGE", &pack, -3.0)], None),
         ("gives 1,000 to ada", Vec::new(), Some(1000)),
-        ("the refund arrives six times", vec![notify("REFUND", &pack.refunded(day(-0.01)), -0.01); 6], None),
+        ("the refund arrives six times", vec![notify("REFUND", &pack.refunded(day(0.0)), 0.0); 6], None),
         (
             "three periods arrive shuffled",
             shuffled.map(|(kind, transaction, days)| notify(kind, transaction, days)).into(),
@@ -132,6 +132,8 @@ async fn tell_story(stores: &Stores, client: &Client) -> Result<String> {
         ];
         rows.push(about.into_iter().chain(amounts).collect());
     }
+    // Leaves a refund request open, for the console to show.
+    client.deliver([&notify("CONSUMPTION_REQUEST", &third, -0.1)]).await?;
     let columns = ["One more customer", "in the log", "coins", "pro", "held for ada", "USD gross", "USD refunds"];
     println!("\n{}", table(&Report::new(&columns, rows)));
     Ok(customer)

@@ -226,7 +226,7 @@ async fn creator(visit: Visit) -> Shown {
     let rows = state
         .balances
         .iter()
-        .map(|(currency, it)| vec![text(currency), number(&it.held), number(&it.payable), number(&it.paid)]);
+        .map(|(currency, it)| vec![text(currency), rounded(&it.held), rounded(&it.payable), rounded(&it.paid)]);
     page.table(&["currency", "held", "payable", "paid"], rows, "This creator has earned nothing.");
     if state.balances.values().any(|balance| balance.payable.starts_with('-')) {
         page.note(

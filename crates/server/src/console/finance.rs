@@ -54,7 +54,7 @@ async fn reports(visit: Visit) -> Shown {
     }
     page.add(Block::Form(form)).report(&report, "Nothing in these days.");
     let download = format!("/console/reports?download=true&{}", visit.request.query_string());
-    visit.show(page.add(Block::Links(vec![Value::Link("Download CSV".into(), download)])))
+    visit.show(page.add(Block::Links(vec![Value::Link("Download the CSV, with exact amounts".into(), download)])))
 }
 
 #[derive(MultipartForm)]

@@ -185,7 +185,7 @@ fn sign_in_form(status: StatusCode, refusal: Option<&str>) -> HttpResponse {
         page.note(Tone::Bad, refusal);
     }
     page.add(Block::Form(Form::post("sign-in", "Sign in").required("password", "key", "API key")));
-    page.note(Tone::Plain, "Use a support, finance or admin key from `tillbook keys create`. Away from localhost, the console needs HTTPS.");
+    page.note(Tone::Plain, "Use a support, finance or admin key. Away from localhost, the console needs HTTPS.");
     render(status, &page, None)
 }
 

@@ -1,6 +1,7 @@
 //! What pages are made of. One template renders all of it, and escapes all of it.
 
 use askama::Template;
+use rust_decimal::Decimal;
 use tillbook_ledger::Time;
 use tillbook_service::keys::{Caller, Role};
 use tillbook_service::reports::{Cell, Report};
@@ -40,6 +41,12 @@ pub fn text(text: impl ToString) -> Value {
 
 pub fn number(number: impl ToString) -> Value {
     Value::Number(number.to_string())
+}
+
+/// Money to two decimals, so that a column lines up. The API and the CSV have every digit.
+pub fn rounded(amount: &str) -> Value {
+    let decimal = amount.parse::<Decimal>().ok().filter(|amount| amount.scale() > 2);
+    decimal.map_or(number(amount), |amount| number(amount.round_dp(2)))
 }
 
 pub fn moment(time: Time) -> Value {
@@ -208,7 +215,7 @@ impl Page {
     /// The first rows of a report.
     pub fn report(&mut self, report: &Report, when_empty: &str) -> &mut Self {
         const MAX_ROWS: usize = 500;
-        let value = |cell: &Cell| if cell.is_number() { number(cell) } else { text(cell) };
+        let value = |cell: &Cell| if cell.is_number() { rounded(&cell.to_string()) } else { text(cell) };
         self.table(
             &report.columns,
             report.rows.iter().take(MAX_ROWS).map(|row| row.iter().map(value).collect()),

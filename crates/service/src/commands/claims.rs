@@ -167,7 +167,7 @@ impl Service {
                     .enqueue(vec![Task::LookUp { package: package.clone(), token: token.clone(), kind }.job()])
                     .await?
             }
-            Err(error) if error.is_permanent() || error.status() == Some(404) => {
+            Err(error) if error.is_unknown() => {
                 return Err(Code::InvalidPurchase.because(error));
             }
             Err(error) => return Err(Code::StoreUnavailable.because(error)),
@@ -195,11 +195,7 @@ impl Service {
             let is_unknown = self.database.connect().await?.charges_of(stream).await?.is_empty();
             if is_unknown && let Err(error) = self.look_up(package.clone(), token, TokenKind::Subscription, &[]).await?
             {
-                return if error.is_permanent() || error.status() == Some(404) {
-                    Ok(None)
-                } else {
-                    Err(Code::StoreUnavailable.because(error))
-                };
+                return if error.is_unknown() { Ok(None) } else { Err(Code::StoreUnavailable.because(error)) };
             }
         }
         Ok(None)

@@ -4,23 +4,34 @@ use std::collections::{BTreeSet, HashMap};
 use std::pin::pin;
 
 use chrono::{Days, NaiveDate};
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use tillbook_google::report::{Earnings, Group, Movement, start_of};
 use tillbook_ledger::time::{DAY_MS, last_of_month};
 use tillbook_ledger::{Store, Text, Time};
 use tillbook_postgres::receivables::Expected;
 
 use super::findings::{Cause, Findings, Subject, estimate};
-use crate::{Result, Service};
+use crate::{Code, Result, Service};
 
-/// A few minutes of Google's quota. A later run queues the next ones.
+/// A few minutes of Google's quota.
 pub const MAX_LOOKUPS: usize = 5000;
 const ORDERS_PER_QUERY: usize = 5000;
 /// A refund this close to the month may be the one reported. An order can have several, so an older one is not.
 const REFUND_LAG_MS: i64 = 7 * DAY_MS;
 
-/// As (package, order).
-pub type Lookups = BTreeSet<(Text, Text)>;
+/// Orders to ask Google about, as (package, order).
+#[derive(Default)]
+pub struct Lookups {
+    pub differing: BTreeSet<(Text, Text)>,
+    /// Those with a sale or refund that the books lack.
+    pub missing: BTreeSet<(Text, Text)>,
+}
+
+fn note(orders: &mut BTreeSet<(Text, Text)>, package: &Text, order: &str) {
+    if orders.len() < MAX_LOOKUPS && !package.is_empty() && !order.is_empty() {
+        orders.insert((package.clone(), order.into()));
+    }
+}
 
 /// What the books have for a movement of the report.
 #[derive(Clone, Copy, Debug)]
@@ -69,9 +80,7 @@ struct Matching<'a> {
 
 impl Matching<'_> {
     fn look_up(&mut self, package: &Text, order: &str) {
-        if self.lookups.len() < MAX_LOOKUPS && !package.is_empty() && !order.is_empty() {
-            self.lookups.insert((package.clone(), order.into()));
-        }
+        note(&mut self.lookups.differing, package, order);
     }
 
     fn reported(&mut self, movement: &Movement, booked: Booked) {
@@ -81,6 +90,9 @@ impl Matching<'_> {
             self.findings.add(cause, &subject, &movement.order, &group.currency, amount);
             if amount != 0 && matches!(cause, Cause::MissingFromBooks | Cause::MissingFromReport | Cause::Estimate) {
                 self.look_up(&group.package, &movement.order);
+            }
+            if amount != 0 && cause == Cause::MissingFromBooks {
+                note(&mut self.lookups.missing, &group.package, &movement.order);
             }
         }
         if !matches!(booked, Booked::BeforeOpening) {
@@ -105,6 +117,31 @@ impl Matching<'_> {
 }
 
 impl Service {
+    /// Books what Google knows of the orders that the books lack. If that came after their true-up, they
+    /// would count twice.
+    pub(super) async fn fetch_missing_orders(&self, earnings: &Earnings, opens_at: Time) -> Result<()> {
+        let mut lookups = Lookups::default();
+        for month in earnings.months.keys().filter(|_| self.stores.google.is_some()) {
+            self.match_orders(earnings, *month, opens_at, &mut lookups).await?;
+        }
+        if lookups.missing.len() == MAX_LOOKUPS {
+            let cause = format!(
+                "the books lack {MAX_LOOKUPS} or more orders; reconcile without posting until they have been looked up"
+            );
+            return Err(Code::Backlog.because(cause));
+        }
+        let fetch = async |(package, order): (Text, Text)| {
+            let found = self.stores.google_api()?.token_of(&package, &order).await;
+            let result = match self.metrics.count_call(Store::Google, "order", found) {
+                Ok(Some((token, kind))) => self.look_up(package, token, kind, &[order]).await?.map(drop),
+                other => other.map(drop),
+            };
+            result.or_else(|error| if error.is_unknown() { Ok(()) } else { Err(Code::StoreUnavailable.because(error)) })
+        };
+        stream::iter(lookups.missing).map(Ok).try_for_each_concurrent(16, fetch).await?;
+        self.catch_up().await.map(drop)
+    }
+
     pub(super) async fn match_orders(
         &self,
         earnings: &Earnings,

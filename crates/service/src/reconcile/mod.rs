@@ -97,11 +97,17 @@ impl Service {
         }
         let is_listed = |product: &Text| version.product(Store::Apple, product).is_some();
         let mut all = Vec::from_iter(periods.iter().map(|period| period.findings(&periods, opens_at, is_listed)));
-        let mut lookups = google::Lookups::new();
+        if post {
+            self.fetch_missing_orders(&given.google, opens_at).await?;
+        }
+        let mut lookups = google::Lookups::default();
         for month in given.google.months.keys() {
             all.push(self.match_orders(&given.google, *month, opens_at, &mut lookups).await?);
         }
-        lookups.retain(|_| self.stores.google.is_some());
+        // The missing ones first, so that they never wait behind orders whose fee merely differs.
+        let mut lookups =
+            Vec::from_iter(lookups.missing.iter().chain(lookups.differing.difference(&lookups.missing)).cloned());
+        lookups.truncate(if self.stores.google.is_some() && !post { google::MAX_LOOKUPS } else { 0 });
 
         let table = |columns: &[&'static str]| Report::new(&[&["store", "period"], columns].concat(), Vec::new());
         let mut result = Reconciliation {
