@@ -70,7 +70,7 @@ impl Home {
     /// Starts a server, and waits until it lets `url` in.
     pub async fn serve(&self, command: &mut Command, url: &str) -> Result<Daemon> {
         let log = self.path().join("server.log");
-        let daemon = Daemon(command.stderr(File::create(&log)?).spawn()?);
+        let daemon = Daemon(command.stdout(Stdio::null()).stderr(File::create(&log)?).spawn()?);
         let started = wait_until("a server", async || Ok(connect(url).await.is_ok())).await;
         started.with_context(|| fs::read_to_string(log).unwrap_or_default()).map(|()| daemon)
     }
