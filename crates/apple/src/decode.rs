@@ -11,6 +11,8 @@ use crate::packed::{Packed, Role};
 use crate::payload::{self, Notification, Renewal, Tier, Transaction};
 
 const ANSWER_WITHIN_MS: i64 = 12 * HOUR_MS;
+/// Apple's longest is 28 days.
+const LONGEST_GRACE_MS: i64 = 29 * 24 * HOUR_MS;
 const MAX_QUANTITY: i64 = 1_000_000;
 
 /// Types whose effect, if any, is all in the transaction that they carry.
@@ -43,8 +45,8 @@ pub fn delivery_key(notification_uuid: &str) -> Uuid {
 
 pub fn decode(packed: &Packed) -> Decoded {
     let json = packed.json(Role::Notification);
-    let notification: Notification = json.as_ref().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
-    let data = notification.data.unwrap_or_default();
+    let notification = json.as_ref().and_then(|json| Notification::read(json.as_bytes())).unwrap_or_default();
+    let data = notification.data;
     let transaction = packed.json(Role::Transaction).map(|json| serde_json::from_str::<Transaction>(&json));
     let text = |field: payload::Loose| id::label(&field.get::<Text>().unwrap_or_default());
     let mut decoded = Decoded {
@@ -62,14 +64,19 @@ pub fn decode(packed: &Packed) -> Decoded {
     let Some(app) = transaction.bundle_id.clone().or(data.bundle_id.get()) else { return decoded };
 
     let environment = transaction.environment.as_deref().and_then(payload::environment).unwrap_or(decoded.environment);
-    let signed_at = decoded.signed_at.unwrap_or(transaction.signed_date.unwrap_or(transaction.purchase_date).time());
+    let stated_at = transaction.signed_date.or(transaction.purchase_date).map(|date| date.time());
+    let Some(signed_at) = decoded.signed_at.or(stated_at) else { return decoded };
     let original = id::label(transaction.original_transaction_id.as_ref().unwrap_or(&transaction.transaction_id));
     let mut charge = snapshot(&transaction, &original, &decoded.kind, &decoded.subtype, signed_at);
     let renewal = packed.json(Role::Renewal).and_then(|json| serde_json::from_str::<Renewal>(&json).ok());
     let renewal = renewal.filter(|renewal| renewal.original_transaction_id.as_ref().is_none_or(|id| *id == original));
-    charge.grace_until = renewal.and_then(|renewal| renewal.grace_period_expires_date).map(|date| date.time());
+    let grace_until = renewal.and_then(|renewal| renewal.grace_period_expires_date).map(|date| date.time());
+    // Renewal info is about the subscription now, and the transaction may be a period long past.
+    charge.grace_until = grace_until.filter(|until| until.since(charge.access_until()) <= LONGEST_GRACE_MS);
 
-    decoded.stream = Some(id::apple_stream(&app, environment, &original));
+    // Apple does not promise that a family member's original id differs from the buyer's.
+    let suffix = if charge.details.value.access_only { " shared" } else { "" };
+    decoded.stream = Some(id::apple_stream(&app, environment, &format!("{original}{suffix}")));
     decoded.facts.push(Fact::Purchase(Purchase { store: Store::Apple, app: app.clone(), id: original }));
     decoded.facts.extend((environment == Environment::Sandbox).then_some(Fact::Sandbox));
     decoded.facts.push(Fact::Charge(charge.into()));
@@ -89,9 +96,6 @@ pub fn decode(packed: &Packed) -> Decoded {
 }
 
 fn snapshot(transaction: &Transaction, original: &Text, kind: &str, subtype: &str, signed_at: Time) -> Snapshot {
-    fn stamped<T>(at: Time, value: T) -> Stamped<T> {
-        Stamped { reliable: true, at, value }
-    }
     let reference = id::label(&transaction.transaction_id);
     let period =
         || (ChargeKind::Period, transaction.web_order_line_item_id.as_deref().map_or(reference.clone(), id::label));
@@ -108,26 +112,37 @@ fn snapshot(transaction: &Transaction, original: &Text, kind: &str, subtype: &st
         country: transaction.storefront.as_deref().map(id::country).unwrap_or_default(),
         access_only: transaction.in_app_ownership_type.as_ref().is_some_and(|ownership| ownership != "PURCHASED"),
     };
-    let (purchased_at, expires_at) =
-        (transaction.purchase_date.time(), transaction.expires_date.map(|date| date.time()));
+    let (purchased_at, expires_at) = (
+        transaction.purchase_date.or(transaction.original_purchase_date).map_or(signed_at, |date| date.time()),
+        transaction.expires_date.map(|date| date.time()),
+    );
     let price = price(transaction, charge_kind, details.quantity);
     // Shared access that was withdrawn comes back under the same transaction.
     let restores = kind == "REFUND_REVERSED" || details.access_only && matches!(kind, "SUBSCRIBED" | "ONE_TIME_CHARGE");
     let token = transaction.app_account_token.as_deref().and_then(|token| id::party(token).ok());
     Snapshot {
         references: vec![reference],
+        is_time_guessed: transaction.purchase_date.is_none(),
         first_purchased_at: transaction.original_purchase_date.map_or(purchased_at, |date| date.time()),
         token: token.map(|token| (signed_at, token)),
-        paid_period: expires_at.map(|end| (end, purchased_at)),
-        expires_at: expires_at.map(|end| stamped(signed_at, end)),
+        paid_period: expires_at.zip(transaction.purchase_date.map(|date| date.time())),
+        expires_at: expires_at.map(|end| Stamped { reliable: true, at: signed_at, value: end }),
         refunds: if restores { Vec::new() } else { refunds(transaction, kind, subtype, price.as_ref(), signed_at) },
         reversals: restores.then_some(signed_at).into_iter().collect(),
-        price: price.map(|price| stamped(signed_at, price)),
-        decided_at: matches!(kind, "REFUND" | "REFUND_DECLINED").then_some(signed_at),
+        // A restore may show a price of nothing for what was paid for.
+        price: price.map(|price| Stamped { reliable: price.gross > 0, at: signed_at, value: price }),
+        decided_at: matches!(kind, "REFUND" | "REFUND_DECLINED")
+            .then_some(signed_at)
+            .or(transaction.revocation_date.map(|date| date.time())),
         chosen: transaction.transaction_reason.as_deref() == Some("PURCHASE"),
         is_upgrade: subtype == "UPGRADE",
         was_upgraded: transaction.is_upgraded == Some(true),
-        ..Snapshot::new(charge_id, charge_kind, purchased_at, stamped(signed_at, details))
+        ..Snapshot::new(
+            charge_id,
+            charge_kind,
+            purchased_at,
+            Stamped { reliable: !details.country.is_empty(), at: signed_at, value: details },
+        )
     }
 }
 

@@ -1,5 +1,7 @@
 //! The fields of Apple's payloads that Tillbook reads. Apple adds fields and values often, and may leave any out.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -31,16 +33,30 @@ impl Loose<'_> {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a"))]
+#[derive(Debug, Default)]
 pub struct Notification<'a> {
     pub notification_type: Loose<'a>,
     pub subtype: Loose<'a>,
-    #[serde(rename = "notificationUUID")]
     pub id: Loose<'a>,
     pub signed_date: Loose<'a>,
-    #[serde(alias = "summary", alias = "externalPurchaseToken", alias = "appData", alias = "unclaimInfo")]
-    pub data: Option<Identity<'a>>,
+    pub data: Identity<'a>,
+}
+
+impl<'a> Notification<'a> {
+    /// Its object is `data` or else, whatever Apple calls it, the one that names an app.
+    pub fn read(json: &'a [u8]) -> Option<Self> {
+        let fields: BTreeMap<Text, &RawValue> = serde_json::from_slice(json).ok()?;
+        let field = |name: &str| Loose(fields.get(name).copied());
+        let object = |raw: &'a RawValue| serde_json::from_str::<Identity>(raw.get()).ok();
+        let named = || fields.values().filter_map(|raw| object(raw)).find(|object| object.bundle_id.0.is_some());
+        Some(Self {
+            notification_type: field("notificationType"),
+            subtype: field("subtype"),
+            id: field("notificationUUID"),
+            signed_date: field("signedDate"),
+            data: field("data").0.and_then(object).or_else(named).unwrap_or_default(),
+        })
+    }
 }
 
 /// What ties a payload, or the object in a notification, to an app and a time.
@@ -94,7 +110,7 @@ pub struct Transaction {
     pub product_id: Text,
     #[serde(rename = "type")]
     pub kind: Option<Text>,
-    pub purchase_date: Millis,
+    pub purchase_date: Option<Millis>,
     pub original_purchase_date: Option<Millis>,
     pub expires_date: Option<Millis>,
     pub signed_date: Option<Millis>,

@@ -74,8 +74,10 @@ struct Jws<'a> {
 
 impl<'a> Jws<'a> {
     fn split(text: &'a str) -> Result<Self, Rejection> {
-        let (signed, signature) = text.rsplit_once('.').ok_or(Rejection::Malformed("shape"))?;
-        let (header, payload) = signed.split_once('.').ok_or(Rejection::Malformed("shape"))?;
+        let mut dots = memchr::memchr_iter(b'.', text.as_bytes());
+        let (first, last) = dots.next().zip(dots.next_back()).ok_or(Rejection::Malformed("shape"))?;
+        let (header, signed, payload, signature) =
+            (&text[..first], &text[..last], &text[first + 1..last], &text[last + 1..]);
         let signature = URL_SAFE_NO_PAD.decode_to_vec(signature).ok().and_then(|bytes| bytes.try_into().ok());
         Ok(Self {
             header,
@@ -146,9 +148,8 @@ impl Verifier {
     /// Verifies a `signedPayload` and each JWS nested in it.
     pub async fn notification(&self, text: &str, now: Time) -> Result<Verified, Rejection> {
         let outer = Jws::split(text)?;
-        let notification: Notification =
-            serde_json::from_slice(&outer.payload).map_err(|_| Rejection::Malformed("payload"))?;
-        let data = notification.data.or_else(|| unknown_object(&outer.payload)).unwrap_or_default();
+        let notification = Notification::read(&outer.payload).ok_or(Rejection::Malformed("payload"))?;
+        let data = notification.data;
         let mut found: Vec<(Role, &RawValue)> = [
             (Role::Transaction, data.signed_transaction_info),
             (Role::Renewal, data.signed_renewal_info),
@@ -215,11 +216,4 @@ fn unquoted(raw: &RawValue) -> Result<Cow<'_, str>, Rejection> {
     #[derive(serde::Deserialize)]
     struct Unquoted<'a>(#[serde(borrow)] Cow<'a, str>);
     serde_json::from_str(raw.get()).map(|Unquoted(text)| text).map_err(|_| Rejection::Malformed("nested JWS"))
-}
-
-/// An object of a kind that Apple has added since, if it names an app.
-fn unknown_object(payload: &[u8]) -> Option<Identity<'_>> {
-    let fields: std::collections::BTreeMap<String, &RawValue> = serde_json::from_slice(payload).ok()?;
-    let mut objects = fields.into_values().filter_map(|raw| serde_json::from_str::<Identity>(raw.get()).ok());
-    objects.find(|object| object.bundle_id.0.is_some())
 }

@@ -45,8 +45,9 @@ impl Answer {
             (TokenKind::OneTime, None) => {
                 let lines = orders.iter().flat_map(|order| order.line_items.iter().map(move |item| (order, item)));
                 let charges = lines.map(|(order, item)| {
-                    let blank =
+                    let mut blank =
                         self.snapshot(ONE_TIME_CHARGE, ChargeKind::OneTime, &item.product_id, order.paid_at(), None);
+                    blank.details.value.quantity = item.one_time_purchase_details.units();
                     self.priced(blank, order, false)
                 });
                 facts.extend(charges.map(|charge| Fact::Charge(charge.into())));
@@ -63,7 +64,11 @@ impl Answer {
     fn snapshot(&self, id: &str, kind: ChargeKind, product: &str, at: Time, region: Option<&Text>) -> Snapshot {
         let (product, country) = (id::label(product), region.map(|region| id::country(region)).unwrap_or_default());
         let details = Details { product: product.clone(), quantity: 1, country, access_only: false };
-        Snapshot { line: product, ..Snapshot::new(id::label(id), kind, at, self.stamped(false, details)) }
+        Snapshot {
+            line: product,
+            is_time_guessed: true,
+            ..Snapshot::new(id::label(id), kind, at, self.stamped(false, details))
+        }
     }
 
     fn owner(&self, account_id: Option<&String>) -> Option<(Time, Text)> {
@@ -73,16 +78,9 @@ impl Answer {
     /// Adds what the order says: its line's part of the money, and the refunds.
     fn priced(&self, mut charge: Snapshot, order: &Order, reliable: bool) -> Snapshot {
         let total = order.total.as_ref().and_then(Money::micros);
-        let mut partials: Vec<(Time, i64)> = (order.order_history.partial_refund_events.iter())
-            .filter(|refund| refund.state.as_deref() != Some("PENDING"))
-            .filter_map(|it| {
-                Some((it.process_time.or(it.create_time)?, it.refund_details.as_ref()?.total.as_ref()?.micros()?))
-            })
-            .collect();
-        partials.sort();
         let statement = |at, share| Statement { refunded_at: at, share, stated_at: at, revokes: false };
         let mut refunded = 0_i64;
-        for (at, amount) in partials {
+        for (at, amount) in order.partial_refunds() {
             refunded = refunded.saturating_add(amount);
             charge.refunds.push(statement(at, Ratio::share(refunded, total.unwrap_or(0))));
         }
@@ -96,8 +94,9 @@ impl Answer {
             let tax = order.tax.as_ref().and_then(Money::micros).unwrap_or(0).min(total);
             // Revenue is stated net of partial refunds, and is not dependable after a full one.
             let revenue = order.developer_revenue_in_buyer_currency.as_ref().and_then(Money::micros);
-            let proceeds =
-                revenue.filter(|revenue| in_full.is_none() && (*revenue > 0 || refunded == 0)).and_then(|revenue| {
+            let proceeds = revenue
+                .filter(|revenue| in_full.is_none() && !order.is_pending() && (*revenue > 0 || refunded == 0))
+                .and_then(|revenue| {
                     let whole = Ratio::share(total.saturating_sub(refunded), total).inverse()?.of_total(revenue.into());
                     i64::try_from(whole.min((total - tax).into())).ok()
                 });
@@ -112,7 +111,12 @@ impl Answer {
             charge.details.value.country = id::country(country);
         }
         charge.details.reliable = reliable;
-        Snapshot { references: vec![id::label(&order.order_id)], purchased_at: order.paid_at(), ..charge }
+        Snapshot {
+            references: vec![id::label(&order.order_id)],
+            purchased_at: order.paid_at(),
+            is_time_guessed: false,
+            ..charge
+        }
     }
 
     /// One charge for each line of each of the token's paid orders.
@@ -143,6 +147,8 @@ impl Answer {
         }
         let started_at = subscription.start_time.unwrap_or(self.began_at);
         let is_off = matches!(state, "PAUSED" | "ON_HOLD" | "EXPIRED");
+        let awaits_change = subscription.linked_purchase_token.is_some()
+            && subscription.line_items.iter().any(|item| item.expiry_time.is_none());
         let mut ends_at = None;
         for item in &subscription.line_items {
             let Some(expiry) = item.expiry_time else { continue };
@@ -154,7 +160,7 @@ impl Answer {
             let is_own = |order: &Order| {
                 order.is_for(&self.token) && order.line_items.iter().any(|line| line.product_id == item.product_id)
             };
-            let access_only = order_id.is_none() || order.is_some_and(|order| !is_own(order));
+            let access_only = order_id.is_none() || order.map_or(awaits_change, |order| !is_own(order));
             let is_renewal = !access_only && order_id.is_some_and(|id| id.contains(".."));
             let at = order.filter(|_| !access_only).map(Order::paid_at);
             let at = at.unwrap_or(if is_renewal { self.began_at.min(until) } else { started_at });
@@ -183,12 +189,13 @@ impl Answer {
 
         let lapsed = subscription.out_of_app_purchase_context.as_ref();
         let linked = subscription.linked_purchase_token.clone();
-        if let Some(predecessor) = linked.clone().or(lapsed.and_then(|lapsed| lapsed.expired_purchase_token.clone())) {
-            let ids = lapsed.and_then(|lapsed| lapsed.expired_external_account_identifiers.as_ref());
-            let owner = self.owner(ids.and_then(|ids| ids.obfuscated_external_account_id.as_ref())).map(|(_, id)| id);
-            let follows = Fact::Follows { predecessor, at: started_at, replaces: linked.is_some(), owner };
-            facts.extend((linked.as_ref() != Some(&self.token)).then_some(follows));
-        }
+        let predecessor = linked
+            .clone()
+            .or(lapsed.and_then(|lapsed| lapsed.expired_purchase_token.clone()))
+            .filter(|token| *token != self.token);
+        let ids = lapsed.and_then(|lapsed| lapsed.expired_external_account_identifiers.as_ref());
+        let owner = self.owner(ids.and_then(|ids| ids.obfuscated_external_account_id.as_ref())).map(|(_, id)| id);
+        facts.push(Fact::Follows { predecessor, at: started_at, replaces: linked.is_some(), owner });
         facts
     }
 
@@ -206,7 +213,7 @@ impl Answer {
         for item in &purchase.product_line_item {
             let region = purchase.region_code.as_ref();
             let mut charge = self.snapshot(ONE_TIME_CHARGE, ChargeKind::OneTime, &item.product_id, paid_at, region);
-            charge.details.value.quantity = item.product_offer_details.quantity.0.clamp(1, 1_000_000);
+            charge.details.value.quantity = item.product_offer_details.units();
             charge.references.extend(purchase.order_id.as_deref().map(id::label));
             charge.token = self.owner(purchase.obfuscated_external_account_id.as_ref());
             // A purchase made with a promo code has no order.

@@ -13,6 +13,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use tillbook_ledger::event::{RefundAnswer, RefundPreference};
 use tillbook_ledger::fact::TokenKind;
+use tillbook_ledger::money::Ratio;
 use tillbook_ledger::{Text, Time};
 use tokio::sync::Mutex;
 use url::Url;
@@ -257,7 +258,8 @@ impl Api {
     }
 
     /// Fills `answer` with its token's state, its latest orders, the `wanted` ones, and the earlier ones since
-    /// `opens_at` that are not `known` (with when they were paid). Returns whether a latest order is still lacking.
+    /// `opens_at` that are not `known` (with when they were paid). Returns whether an order lags: it is not
+    /// there, is pending, or does not show a refund that is known of.
     pub async fn look_up(
         &self,
         answer: &mut Answer,
@@ -276,6 +278,7 @@ impl Api {
                 Err(error) if error.status() == Some(410) && !wanted.is_empty() => None,
                 Err(error) => return Err(error),
             };
+        let mut items = Vec::new();
         let latest: BTreeSet<Text> = match (answer.kind, answer.purchase.as_deref().map(RawValue::get)) {
             (_, None) => BTreeSet::new(),
             (TokenKind::Subscription, Some(json)) => {
@@ -284,6 +287,7 @@ impl Api {
             }
             (TokenKind::OneTime, Some(json)) => {
                 let purchase: OneTime = serde_json::from_str(json)?;
+                items = purchase.product_line_item;
                 purchase
                     .order_id
                     .filter(|_| purchase.purchase_state_context.purchase_state != "PENDING")
@@ -296,7 +300,12 @@ impl Api {
         let mut is_lacking = false;
         for id in latest.iter().chain(wanted.iter().filter(|id| !latest.contains(*id))) {
             let found = self.order(&answer.package, id).await?;
-            is_lacking |= latest.contains(id) && found.as_ref().is_none_or(|(order, _)| order.state == "PENDING");
+            is_lacking |= found.as_ref().map_or(latest.contains(id), |(order, _)| {
+                let lacks_refund = wanted.contains(id) && order.refunded_share() == Ratio::ZERO;
+                order.is_pending()
+                    || lacks_refund
+                    || matches!(&items[..], [item] if item.product_offer_details.is_ahead_of(order))
+            });
             paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
             answer.orders.extend(found.map(|(_, raw)| raw));
         }

@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use tillbook_ledger::money::{MAX_MICROS, MICROS};
+use tillbook_ledger::money::{MAX_MICROS, MICROS, Ratio};
 use tillbook_ledger::{Text, Time};
 
 /// A 64-bit integer, which Google writes as a string in some places and as a number in others.
@@ -108,7 +108,20 @@ pub struct OneTimeItem {
 #[serde(rename_all = "camelCase", default)]
 pub struct Offer {
     pub quantity: Int,
+    pub refundable_quantity: Option<Int>,
     pub consumption_state: String,
+}
+
+impl Offer {
+    pub fn units(&self) -> i64 {
+        self.quantity.0.clamp(1, 1_000_000)
+    }
+
+    /// Whether more of its units have been refunded than `order` shows yet.
+    pub fn is_ahead_of(&self, order: &Order) -> bool {
+        self.refundable_quantity
+            .is_some_and(|left| self.units().saturating_sub(left.0) > order.refunded_share().of(self.units()))
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -136,6 +149,33 @@ impl Order {
 
     pub fn paid_at(&self) -> Time {
         self.order_history.processed_event.as_ref().and_then(|event| event.event_time).unwrap_or(self.create_time)
+    }
+
+    /// The partial refunds that have gone through, earliest first.
+    pub fn partial_refunds(&self) -> Vec<(Time, i64)> {
+        let done = self.order_history.partial_refund_events.iter().filter(|refund| !refund.is_pending());
+        let read = |it: &PartialRefund| {
+            Some((it.process_time.or(it.create_time)?, it.refund_details.as_ref()?.total.as_ref()?.micros()?))
+        };
+        let mut refunds: Vec<(Time, i64)> = done.filter_map(read).collect();
+        refunds.sort();
+        refunds
+    }
+
+    pub fn refunded_share(&self) -> Ratio {
+        let refunded = self.partial_refunds().iter().fold(0, |sum, (_, amount)| amount.saturating_add(sum));
+        let is_all = self.state == "REFUNDED" || self.order_history.refund_event.is_some();
+        if is_all {
+            Ratio::ONE
+        } else {
+            Ratio::share(refunded, self.total.as_ref().and_then(Money::micros).unwrap_or(0))
+        }
+    }
+
+    /// Its payment or a refund is under way, so its amounts are about to change.
+    pub fn is_pending(&self) -> bool {
+        self.state.starts_with("PENDING")
+            || self.order_history.partial_refund_events.iter().any(PartialRefund::is_pending)
     }
 
     pub fn is_for(&self, token: &str) -> bool {
@@ -172,6 +212,12 @@ pub struct PartialRefund {
     pub refund_details: Option<RefundDetails>,
 }
 
+impl PartialRefund {
+    fn is_pending(&self) -> bool {
+        self.state.as_deref() == Some("PENDING")
+    }
+}
+
 #[derive(Debug, Deserialize)]
 pub struct RefundDetails {
     pub total: Option<Money>,
@@ -183,6 +229,8 @@ pub struct OrderItem {
     pub product_id: Text,
     pub total: Option<Money>,
     pub subscription_details: Option<ServicePeriod>,
+    #[serde(default)]
+    pub one_time_purchase_details: Offer,
 }
 
 #[derive(Debug, Deserialize)]

@@ -46,8 +46,7 @@ pub enum Event {
     },
     /// `revision` is the number of the predecessor's event, so that the newest word wins.
     Inherited {
-        owner: Option<Text>,
-        creator: Option<Text>,
+        bequest: Bequest,
         revision: i32,
     },
     Acknowledged {},
@@ -109,6 +108,15 @@ pub enum Event {
     Preserved {
         entries: Vec<Booked>,
     },
+}
+
+/// What a purchase hands on to the one that takes over from it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Bequest {
+    pub owner: Option<Text>,
+    pub creator: Option<Text>,
+    /// The owner got it by a transfer, and so keeps it whatever account token the successor carries.
+    pub transferred: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

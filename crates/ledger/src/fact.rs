@@ -24,7 +24,7 @@ pub enum Fact {
     Status(Status),
     /// This purchase took over from another, which it ends if it `replaces` it.
     Follows {
-        predecessor: Text,
+        predecessor: Option<Text>,
         at: Time,
         replaces: bool,
         owner: Option<Text>,
@@ -130,6 +130,8 @@ pub struct Snapshot {
     /// Its transaction or order ids.
     pub references: Vec<Text>,
     pub purchased_at: Time,
+    /// The store has not stated `purchased_at`, so any snapshot that does replaces it.
+    pub is_time_guessed: bool,
     /// For a lasting purchase, when it was first bought: `purchased_at` may be the time of a restore.
     pub first_purchased_at: Time,
     pub details: Stamped<Details>,
@@ -158,6 +160,7 @@ impl Snapshot {
             kind,
             references: Vec::new(),
             purchased_at,
+            is_time_guessed: false,
             first_purchased_at: purchased_at,
             details,
             price: None,
@@ -176,7 +179,8 @@ impl Snapshot {
 
     pub fn merge(&mut self, other: &Self) {
         self.kind = self.kind.max(other.kind);
-        self.purchased_at = self.purchased_at.min(other.purchased_at);
+        (self.is_time_guessed, self.purchased_at) =
+            (self.is_time_guessed, self.purchased_at).min((other.is_time_guessed, other.purchased_at));
         self.first_purchased_at = self.first_purchased_at.min(other.first_purchased_at);
         keep_greater(&mut self.details, &other.details);
         keep_greater(&mut self.price, &other.price);

@@ -173,18 +173,23 @@ impl History {
         let listings = || from_then_on().filter_map(|version| version.product(store, charge.product()));
         let product = listings().next();
 
+        let taxed = from_then_on().find_map(|it| Some((it, it.storefront_rate(charge, |rate| rate.tax)?)));
+        let adds_tax = matches!(charge.details.value.country.as_str(), "US" | "CA");
+        // A storefront that the version in force lacks takes its commission from where it takes its tax.
+        let local = |field: fn(&StorefrontRate) -> Option<Decimal>| {
+            version
+                .storefront_rate(charge, field)
+                .or_else(|| taxed.filter(|_| !adds_tax)?.0.storefront_rate(charge, field))
+        };
         let apple = &version.catalog.apple;
-        let standard = version.storefront_rate(charge, |rate| rate.commission).unwrap_or(apple.commission);
-        let reduced = || version.storefront_rate(charge, |rate| rate.commission_after_one_year);
+        let standard = local(|rate| rate.commission).unwrap_or(apple.commission);
+        let reduced = || local(|rate| rate.commission_after_one_year);
         let commission = match store {
             Store::Google => version.catalog.google.commission,
             Store::Apple if second_year => standard.min(reduced().unwrap_or(apple.commission_after_one_year)),
             Store::Apple => standard,
         };
-        let tax = match charge.details.value.country.as_str() {
-            "US" | "CA" => Some(Ratio::ZERO),
-            _ => from_then_on().find_map(|version| version.storefront_rate(charge, |rate| rate.tax)).map(ratio),
-        };
+        let tax = if adds_tax { Some(Ratio::ZERO) } else { taxed.map(|(_, tax)| ratio(tax)) };
         let exchange = match (&version.catalog.currencies.payout, &charge.price) {
             (Some(payout), Some(price)) if *payout != price.value.currency => from_then_on()
                 .find_map(|version| version.exchange_rate(&price.value.currency, payout, charge.purchased_at.date()))

@@ -101,7 +101,7 @@ impl Charge {
         self.standing.fulfilled.unwrap_or(self.snapshot.purchased_at < terms.opens_at)
     }
 
-    fn is_paid_for(&self) -> bool {
+    pub fn is_paid_for(&self) -> bool {
         !self.withdrawn && !self.snapshot.details.value.access_only
     }
 
@@ -109,7 +109,7 @@ impl Charge {
         let (snapshot, from) = (&self.snapshot, self.snapshot.access_from());
         let days = terms.and_then(|terms| terms.access_days).filter(|_| snapshot.kind != ChargeKind::Period);
         let runs_out = days.map(|days| from.plus(i64::from(days) * DAY_MS * snapshot.details.value.quantity));
-        let ends = [self.standing.access_cut, refund::revoked_at(snapshot), runs_out];
+        let ends = [self.standing.access_cut, refund::revoked_at(snapshot, Time::NEVER), runs_out];
         let until = ends.into_iter().flatten().fold(snapshot.access_until(), Time::min);
         (from < until && !self.withdrawn).then_some((from, until))
     }
@@ -125,7 +125,8 @@ impl Charge {
 
         let mut steps = refund::steps(snapshot, standing.voided_at, standing.upgraded_at);
         steps.retain(|_| self.is_paid_for());
-        let refunded = refund::share_at(&steps, Time::NEVER);
+        let is_unshared = details.access_only && refund::revoked_at(snapshot, Time::NEVER).is_some();
+        let refunded = if is_unshared { Ratio::ONE } else { refund::share_at(&steps, Time::NEVER) };
         let timeline = match terms.as_ref().filter(|terms| self.is_before_opening(terms)) {
             None => Timeline { sold_at: Some(snapshot.purchased_at), opening_share: Ratio::ZERO, steps },
             Some(terms) => {

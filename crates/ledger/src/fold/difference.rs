@@ -38,7 +38,7 @@ pub fn give_out(
 
     let record = after.record;
     let was = old_record.as_ref().map_or(Ratio::ZERO, |old| old.refunded);
-    if after.is_booked && record.refunded != was {
+    if after.is_booked && charge.is_paid_for() && record.refunded != was {
         output.effects.push(Effect::Announce(Change::Refund(Box::new(RefundChange {
             environment: record.environment,
             store: record.store,

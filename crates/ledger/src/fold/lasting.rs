@@ -19,8 +19,12 @@ pub fn record(seen: &mut Vec<Snapshot>, snapshot: &Snapshot) {
 pub fn charges(seen: &[Snapshot]) -> Vec<Snapshot> {
     let mut charges: Vec<Snapshot> = Vec::new();
     for transaction in seen {
+        // A restore can show the refund of the purchase that it restores.
+        let restores_refunded = transaction.refunds.iter().any(|refund| refund.refunded_at < transaction.purchased_at);
         let stands = |charge: &Snapshot| {
-            refund::share_at(&refund::steps(charge, None, None), transaction.purchased_at.plus(-1)) == Ratio::ZERO
+            restores_refunded
+                || refund::share_at(&refund::steps(charge, None, None), transaction.purchased_at.plus(-1))
+                    == Ratio::ZERO
         };
         let mut transaction = transaction.clone();
         match charges.last().map(stands) {

@@ -20,7 +20,7 @@ use self::standing::{Carry, Shared};
 use self::step::Step;
 use crate::catalog::History;
 use crate::entry::{Booked, Draft, Entry};
-use crate::event::{Content, Event, Logged};
+use crate::event::{Bequest, Content, Event, Logged};
 use crate::fact::{ChargeKind, Snapshot, Status};
 use crate::id::Purchase;
 use crate::record::{Output, Profile};
@@ -69,7 +69,7 @@ pub struct Stream {
 struct Heir {
     stream: Uuid,
     at: Time,
-    told: (Option<Text>, Option<Text>),
+    told: Bequest,
 }
 
 impl Stream {
@@ -100,6 +100,11 @@ impl Stream {
 
     pub fn environment(&self) -> crate::Environment {
         self.shared.environment
+    }
+
+    /// Who first claimed the purchase, which may not have been paid for yet.
+    pub fn claimant(&self) -> Option<&Text> {
+        self.shared.claimant.as_ref()
     }
 
     /// The token that this purchase took over from.

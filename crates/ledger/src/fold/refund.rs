@@ -52,8 +52,8 @@ pub fn share_at(steps: &[Step], at: Time) -> Ratio {
     steps.iter().rev().find(|step| step.at <= at).map_or(Ratio::ZERO, |step| step.share)
 }
 
-/// When the store took the charge's access away, unless a reversal has given it back.
-pub fn revoked_at(charge: &Snapshot) -> Option<Time> {
-    let standing = stated_between(charge, charge.reversals.last().copied(), None);
+/// When the store took the charge's access away, unless a reversal had given it back by `by`.
+pub fn revoked_at(charge: &Snapshot, by: Time) -> Option<Time> {
+    let standing = stated_between(charge, charge.reversals.iter().copied().rfind(|at| *at <= by), None);
     standing.filter(|statement| statement.revokes).map(|statement| statement.refunded_at).min()
 }

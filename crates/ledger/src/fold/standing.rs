@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::charge::Charge;
+use super::refund;
+use crate::event::Bequest;
 use crate::fact::{ChargeKind, Snapshot};
 use crate::time::{DAY_MS, HOUR_MS};
 use crate::{Environment, Text, Time};
@@ -30,7 +32,7 @@ pub struct Standing {
 pub struct Shared {
     pub environment: Environment,
     /// With the revision of the predecessor that said so.
-    pub inherited: Option<(i32, Option<Text>, Option<Text>)>,
+    pub inherited: Option<(i32, Bequest)>,
     pub claimant: Option<Text>,
     pub claimed_creator: Option<Text>,
     pub transfers: Vec<(Time, Text)>,
@@ -39,15 +41,16 @@ pub struct Shared {
 
 impl Shared {
     pub fn transferee_before(&self, time: Time) -> Option<&Text> {
-        self.transfers.iter().rev().find(|(at, _)| *at < time).map(|(_, customer)| customer)
+        let inherited = self.inherited.as_ref().filter(|(_, it)| it.transferred).and_then(|(_, it)| it.owner.as_ref());
+        self.transfers.iter().rev().find(|(at, _)| *at < time).map(|(_, customer)| customer).or(inherited)
     }
 
     pub fn default_owner(&self) -> Option<&Text> {
-        self.inherited.as_ref().and_then(|(_, owner, _)| owner.as_ref()).or(self.claimant.as_ref())
+        self.inherited.as_ref().and_then(|(_, it)| it.owner.as_ref()).or(self.claimant.as_ref())
     }
 
     pub fn default_creator(&self) -> Option<&Text> {
-        self.inherited.as_ref().and_then(|(.., creator)| creator.as_ref()).or(self.claimed_creator.as_ref())
+        self.inherited.as_ref().and_then(|(_, it)| it.creator.as_ref()).or(self.claimed_creator.as_ref())
     }
 }
 
@@ -83,7 +86,9 @@ impl Carry {
 }
 
 fn upgrades(old: &Snapshot, new: &Snapshot) -> bool {
-    let switched = new.chosen && new.product() != old.product();
+    // After a refund has ended a period, the next purchase is a new start, whatever its product.
+    let has_ended = refund::revoked_at(old, new.purchased_at).is_some_and(|at| at <= new.purchased_at);
+    let switched = new.chosen && new.product() != old.product() && !has_ended;
     new.purchased_at > old.purchased_at && (new.is_upgrade || old.was_upgraded || switched)
 }
 

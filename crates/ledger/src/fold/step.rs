@@ -6,7 +6,7 @@ use super::charge::{self, Booking, Charge};
 use super::{FoldError, Heir, Stream, difference, lasting, standing};
 use crate::catalog::History;
 use crate::entry::{Account, Amounts, Draft, Entry, EntryKind, Label};
-use crate::event::{Claim, Content, Draws, Event, Logged, Payout};
+use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, Payout};
 use crate::fact::{ChargeKind, Fact, Lookup, Snapshot, Status, TokenKind};
 use crate::record::{Change, Effect, Output, Profile, Record};
 use crate::{Environment, Text, Time, id};
@@ -101,7 +101,9 @@ impl<'a> Step<'a> {
         let standings = standing::derive(&stream.charges, &stream.shared, carry, &stream.voids, stream.ends_at());
         for (index, standing) in standings.into_iter().enumerate() {
             if self.stream.charges[index].standing != standing {
-                self.touch(index)?.standing = standing;
+                let epoch = self.event.epoch;
+                let charge = self.touch(index)?;
+                (charge.standing, charge.epoch) = (standing, epoch);
             }
         }
         Ok(())
@@ -134,8 +136,9 @@ impl<'a> Step<'a> {
             }
             Fact::Follows { predecessor, at, replaces, owner } => {
                 if owner.is_some() {
-                    self.inherit(owner, &None, 0);
+                    self.inherit(0, Bequest { owner: owner.clone(), ..Bequest::default() });
                 }
+                let Some(predecessor) = predecessor else { return Ok(()) };
                 let stream = &mut *self.stream;
                 if let (None, Some(purchase)) = (stream.predecessor.replace(predecessor.clone()), &stream.purchase) {
                     self.output.effects.push(Effect::Relay {
@@ -181,9 +184,9 @@ impl<'a> Step<'a> {
         charges.iter().try_for_each(|charge| self.take_snapshot(charge, Snapshot::clone_from))
     }
 
-    fn inherit(&mut self, owner: &Option<Text>, creator: &Option<Text>, revision: i32) {
+    fn inherit(&mut self, revision: i32, bequest: Bequest) {
         let inherited = &mut self.stream.shared.inherited;
-        *inherited = inherited.take().max(Some((revision, owner.clone(), creator.clone())));
+        *inherited = inherited.take().max(Some((revision, bequest)));
     }
 
     fn take_event(&mut self, event: &Event) -> Done {
@@ -198,10 +201,10 @@ impl<'a> Step<'a> {
                 }
             }
             Event::Succeeded { heir, at, replaced } => {
-                stream.heirs.push(Heir { stream: *heir, at: *at, told: (None, None) });
+                stream.heirs.push(Heir { stream: *heir, at: *at, told: Bequest::default() });
                 stream.replaced_at = stream.replaced_at.into_iter().chain(replaced.then_some(*at)).min();
             }
-            Event::Inherited { owner, creator, revision } => self.inherit(owner, creator, *revision),
+            Event::Inherited { bequest, revision } => self.inherit(*revision, bequest.clone()),
             Event::Acknowledged {} => stream.status.iter_mut().for_each(|status| status.acknowledged = true),
             Event::Claimed(claim) => self.take_claim(claim)?,
             Event::Fulfilled { reference, fulfilled } => stream.shared.fulfilled.push((reference.clone(), *fulfilled)),
@@ -305,14 +308,18 @@ impl<'a> Step<'a> {
         for heir in heirs {
             let owner = shared.transferee_before(heir.at).or(last.and_then(|last| last.owner.as_ref()));
             let creator = last.and_then(|last| last.creator.as_ref());
-            let news = (owner.or(shared.default_owner()).cloned(), creator.or(shared.default_creator()).cloned());
+            let news = Bequest {
+                owner: owner.or(shared.default_owner()).cloned(),
+                creator: creator.or(shared.default_creator()).cloned(),
+                transferred: shared.transferee_before(heir.at).is_some(),
+            };
             if heir.told != news {
                 heir.told = news.clone();
                 let (names, revision) = ([self.id.to_string(), heir.stream.to_string()], self.event.n);
                 self.output.effects.push(Effect::Relay {
                     stream: heir.stream,
                     key: id::derive(&["inherited", &names[0], &names[1], &revision.to_string()]),
-                    event: Event::Inherited { owner: news.0, creator: news.1, revision }.into(),
+                    event: Event::Inherited { bequest: news, revision }.into(),
                 });
             }
         }

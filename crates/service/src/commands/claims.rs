@@ -213,16 +213,19 @@ impl Service {
         tx.lock(Lock::Claim, [stream]).await?;
         self.fold(tx, &[stream]).await?;
         let state = tx.states(&[stream]).await?.remove(&stream).flatten().filter(|state| state.purchase().is_some());
-        let environment = state.ok_or_else(|| Code::NotFound.because("there is no such purchase"))?.environment();
-        let mut charges = match &presented.reference {
-            Some(reference) => tx.charges_named(reference).await?,
-            None => tx.charges_of(stream).await?,
-        };
+        let state = state.ok_or_else(|| Code::NotFound.because("there is no such purchase"))?;
+        let mut charges = tx.charges_of(stream).await?;
+        // A transfer takes the whole purchase, so who has it now matters even if an old period is presented.
+        let present_owner =
+            charges.last().map_or(state.claimant().cloned(), |last| last.customer.clone().filter(|_| claim.transfer));
+        if let Some(reference) = &presented.reference {
+            charges = tx.charges_named(reference).await?;
+        }
         let latest = charges.iter().filter(|charge| charge.stream == stream).map(|charge| charge.purchased_at).max();
         charges.retain(|charge| charge.stream == stream && Some(charge.purchased_at) == latest);
 
-        let mut owners = charges.iter().filter_map(|charge| charge.customer.as_ref().or(presented.heir_of.as_ref()));
-        let is_anothers = owners.any(|owner| !customer.ids.contains(owner));
+        let owners = charges.iter().filter_map(|charge| charge.customer.as_ref().or(presented.heir_of.as_ref()));
+        let is_anothers = owners.chain(&present_owner).any(|owner| !customer.ids.contains(owner));
         if is_anothers && !claim.transfer {
             return Err(Code::OwnedByAnotherCustomer
                 .because("the purchase belongs to another customer; send \"transfer\": true to move it"));
@@ -233,6 +236,7 @@ impl Service {
             .then(|| serde_json::to_string(&claim).map(|json| id::derive(&["claim", &stream.to_string(), &json])));
         self.record(tx, &[NewEvent::own(stream, key.transpose()?, &Event::Claimed(claim)).by(&context.caller.name)])
             .await?;
-        Ok((outcome(&charges), environment))
+        self.answer_open_requests(tx, &customer).await?;
+        Ok((outcome(&charges), state.environment()))
     }
 }

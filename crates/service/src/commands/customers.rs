@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::event::Event;
 use tillbook_ledger::{Text, id};
+use tillbook_postgres::Tx;
 use tillbook_postgres::customers::Customer;
 use tillbook_postgres::log::NewEvent;
 use utoipa::ToSchema;
@@ -118,14 +119,19 @@ impl Service {
         .await
     }
 
-    /// Consent that comes while a refund request is open, or reaches it through an alias, still gets it answered.
-    async fn profile_changed(&self, tx: &tillbook_postgres::Tx, id: &Text) -> Result<Profile> {
+    async fn profile_changed(&self, tx: &Tx, id: &Text) -> Result<Profile> {
         let customer = tx.customer(id).await?;
+        self.answer_open_requests(tx, &customer).await?;
+        Ok(customer.into())
+    }
+
+    /// Consent that reaches a refund request while it is open, even through an alias or a claim, gets it answered.
+    pub(super) async fn answer_open_requests(&self, tx: &Tx, customer: &Customer) -> Result<()> {
         if customer.has_consented() {
             for tracked in tx.open_refund_requests_of(&customer.ids).await? {
                 tx.enqueue(self.job_to_answer(&tracked.request).into_iter().collect()).await?;
             }
         }
-        Ok(customer.into())
+        Ok(())
     }
 }

@@ -5,29 +5,37 @@ use std::time::Duration;
 use tillbook_google::{Answer, ApiError};
 use tillbook_ledger::event::{Claim, Event};
 use tillbook_ledger::fact::{ChargeKind, Fact, TokenKind};
-use tillbook_ledger::time::DAY_MS;
+use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Store, Text, Time, id};
-use tillbook_postgres::jobs::{Job, NewJob};
+use tillbook_postgres::jobs::Job;
 use tillbook_postgres::log::NewEvent;
 
-use super::{Outcome, Setback, Task};
+use super::{Outcome, Setback};
 use crate::ingest::{apple_event, apple_refusal, lookup_event, now};
 use crate::{Code, Result, Service};
 
-/// Google may not know a fresh purchase or order at first.
-const TRIES_WHEN_NOT_FOUND: u32 = 3;
+/// Google may not know a fresh purchase or order at first, and its orders can lag behind a refund.
+const QUICK_TRIES: u32 = 3;
+const QUICK_MS: i64 = 60_000;
+const WAIT_FOR_TOKEN_MS: i64 = HOUR_MS;
 const WAIT_FOR_ORDER_MS: i64 = 3 * DAY_MS;
 
-fn setback(error: ApiError, job: &Job) -> Setback {
-    if error.status() == Some(404) && job.failures >= TRIES_WHEN_NOT_FOUND {
-        Setback::GiveUp(error.to_string())
-    } else {
-        error.into()
+/// Asks again a few times at once, then less and less often until the job is `limit_ms` old.
+fn wait_for(job: &Job, cause: impl ToString, limit_ms: i64) -> Setback {
+    match job.started_at.since(job.created_at) {
+        ..QUICK_MS if job.failures < QUICK_TRIES => Setback::Retry(cause.to_string(), None),
+        // The time spent on other failures is no sign that Google will never know it.
+        age_ms if age_ms >= limit_ms && job.failures == 0 => Setback::GiveUp(cause.to_string()),
+        age_ms => Setback::Later(Duration::from_millis(age_ms.clamp(QUICK_MS, limit_ms) as u64)),
     }
 }
 
+fn setback(error: ApiError, job: &Job) -> Setback {
+    if error.status() == Some(404) { wait_for(job, error, WAIT_FOR_TOKEN_MS) } else { error.into() }
+}
+
 impl Service {
-    /// Looks a token up and logs the answer. The inner result says whether its latest order is still lacking.
+    /// Looks a token up and logs the answer. The inner result says whether an order lags.
     pub(crate) async fn look_up(
         &self,
         package: Text,
@@ -55,25 +63,17 @@ impl Service {
 
     pub(super) async fn look_up_job(&self, job: &Job, package: Text, token: Text, kind: TokenKind) -> Outcome {
         let lacks_order = self.look_up(package, token, kind, &job.wants).await?.map_err(|error| setback(error, job))?;
-        match job.started_at.since(job.created_at) {
-            _ if !lacks_order => Ok(()),
-            WAIT_FOR_ORDER_MS.. => Err(Setback::GiveUp("Google never showed the order".into())),
-            ..60_000 if job.failures < TRIES_WHEN_NOT_FOUND => {
-                Err(Setback::Retry("Google does not show the order yet".into(), None))
-            }
-            age_ms => Err(Setback::Later(Duration::from_millis(age_ms.max(60_000) as u64))),
-        }
+        if lacks_order { Err(wait_for(job, "Google's order is not up to date yet", WAIT_FOR_ORDER_MS)) } else { Ok(()) }
     }
 
-    pub(super) async fn find_order(&self, package: Text, order: Text) -> Outcome {
-        let found = self.metrics.count_call(
-            Store::Google,
-            "order",
-            self.stores.google_api()?.token_of(&package, &order).await,
-        )?;
-        let (token, kind) = found.ok_or(Setback::GiveUp("Google does not know the order".into()))?;
-        let job = NewJob { wants: vec![order], ..Task::LookUp { package, token, kind }.job() };
-        Ok(self.database.connect().await?.enqueue(vec![job]).await?)
+    /// Finds the token of an order and looks it up. An order that Google does not know is no error.
+    pub(crate) async fn find_order(&self, package: Text, order: Text) -> Result<Result<(), ApiError>> {
+        let found = self.stores.google_api()?.token_of(&package, &order).await;
+        let result = match self.metrics.count_call(Store::Google, "order", found) {
+            Ok(Some((token, kind))) => self.look_up(package, token, kind, &[order]).await?.map(drop),
+            other => other.map(drop),
+        };
+        Ok(result.or_else(|error| if error.is_unknown() { Ok(()) } else { Err(error) }))
     }
 
     pub(super) async fn acknowledge(

@@ -142,7 +142,7 @@ impl Service {
             }
             Task::Review { epoch, logged_at, everything } => Ok(self.review(epoch, logged_at, everything).await?),
             Task::LookUp { package, token, kind } => self.look_up_job(job, package, token, kind).await,
-            Task::FindOrder { package, order } => self.find_order(package, order).await,
+            Task::FindOrder { package, order } => Ok(self.find_order(package, order).await??),
             Task::Acknowledge { package, token, kind, product, consume } => {
                 self.acknowledge(job, &package, &token, kind, &product, consume).await
             }

@@ -130,13 +130,8 @@ impl Service {
             );
             return Err(Code::Backlog.because(cause));
         }
-        let fetch = async |(package, order): (Text, Text)| {
-            let found = self.stores.google_api()?.token_of(&package, &order).await;
-            let result = match self.metrics.count_call(Store::Google, "order", found) {
-                Ok(Some((token, kind))) => self.look_up(package, token, kind, &[order]).await?.map(drop),
-                other => other.map(drop),
-            };
-            result.or_else(|error| if error.is_unknown() { Ok(()) } else { Err(Code::StoreUnavailable.because(error)) })
+        let fetch = async |(package, order)| {
+            self.find_order(package, order).await?.map_err(|cause| Code::StoreUnavailable.because(cause))
         };
         stream::iter(lookups.missing).map(Ok).try_for_each_concurrent(16, fetch).await?;
         self.catch_up().await.map(drop)
