@@ -1,5 +1,6 @@
 //! Checks the certificate chain in a JWS header.
 
+use aws_lc_rs::digest::{Context, SHA256};
 use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED, ParsedPublicKey};
 use base64_simd::{STANDARD, URL_SAFE_NO_PAD};
 use rustls_pki_types::pem::PemObject;
@@ -71,7 +72,9 @@ pub(crate) fn time_of(since_epoch: std::time::Duration) -> Time {
 /// A chain that leads to a trusted root.
 pub(crate) struct Chain {
     pub header: Header,
-    pub key: ParsedPublicKey,
+    key: ParsedPublicKey,
+    /// Every JWS under this header begins with it, so that much is hashed only once.
+    hashed_header: Context,
     valid_from: Time,
     valid_until: Time,
     pub revocations: [Revocation; 2],
@@ -120,7 +123,10 @@ impl Chain {
         let validity = [&leaf, &intermediate].map(|certificate| certificate.tbs_certificate.validity);
         let [from, until] = [|v: &x509_cert::time::Validity| v.not_before, |v: &x509_cert::time::Validity| v.not_after]
             .map(|end| validity.each_ref().map(|validity| time_of(end(validity).to_unix_duration())));
+        let mut hashed_header = Context::new(&SHA256);
+        hashed_header.update(header.as_bytes());
         Ok(Self {
+            hashed_header,
             header: Header::new(header),
             key: ParsedPublicKey::new(&ECDSA_P256_SHA256_FIXED, point).map_err(|_| Rejection::Algorithm)?,
             valid_from: from[0].max(from[1]),
@@ -130,6 +136,13 @@ impl Chain {
                 Revocation::new(intermediate, Issuer(path.anchor().to_owned())),
             ],
         })
+    }
+
+    /// Whether the leaf signed the header followed by `rest`.
+    pub fn has_signed(&self, rest: &str, signature: &[u8]) -> bool {
+        let mut hashed = self.hashed_header.clone();
+        hashed.update(rest.as_bytes());
+        self.key.verify_digest_sig(&hashed.finish(), signature).is_ok()
     }
 
     pub fn is_valid_at(&self, at: Time) -> bool {

@@ -67,6 +67,7 @@ pub struct Verified {
 /// A JWS that has been taken apart, and not yet verified.
 struct Jws<'a> {
     header: &'a str,
+    /// What the signature covers after the header.
     signed: &'a str,
     payload: Vec<u8>,
     signature: [u8; 64],
@@ -77,7 +78,7 @@ impl<'a> Jws<'a> {
         let mut dots = memchr::memchr_iter(b'.', text.as_bytes());
         let (first, last) = dots.next().zip(dots.next_back()).ok_or(Rejection::Malformed("shape"))?;
         let (header, signed, payload, signature) =
-            (&text[..first], &text[..last], &text[first + 1..last], &text[last + 1..]);
+            (&text[..first], &text[first..last], &text[first + 1..last], &text[last + 1..]);
         let signature = URL_SAFE_NO_PAD.decode_to_vec(signature).ok().and_then(|bytes| bytes.try_into().ok());
         Ok(Self {
             header,
@@ -118,7 +119,9 @@ impl Verifier {
             Some(_) => return Err(Rejection::Validity),
             None => Arc::new(Chain::check(jws.header, &self.roots, signed_at)?),
         };
-        chain.key.verify_sig(jws.signed.as_bytes(), &jws.signature).map_err(|_| Rejection::Signature)?;
+        if !chain.has_signed(jws.signed, &jws.signature) {
+            return Err(Rejection::Signature);
+        }
         if is_new {
             self.chains.insert(chain.header.text.clone(), chain.clone());
         }
@@ -213,7 +216,8 @@ fn differ<T: PartialEq>(outer: &Option<T>, nested: &Option<T>) -> bool {
 }
 
 fn unquoted(raw: &RawValue) -> Result<Cow<'_, str>, Rejection> {
-    #[derive(serde::Deserialize)]
-    struct Unquoted<'a>(#[serde(borrow)] Cow<'a, str>);
-    serde_json::from_str(raw.get()).map(|Unquoted(text)| text).map_err(|_| Rejection::Malformed("nested JWS"))
+    match raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(plain) if memchr::memchr(b'\\', plain.as_bytes()).is_none() => Ok(plain.into()),
+        _ => serde_json::from_str(raw.get()).map(Cow::Owned).map_err(|_| Rejection::Malformed("nested JWS")),
+    }
 }

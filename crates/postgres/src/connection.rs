@@ -30,6 +30,8 @@ const GLOBAL_HEAD: &str = "SELECT clock_timestamp(), version, (
     SELECT hash FROM events WHERE stream = '00000000-0000-0000-0000-000000000000' ORDER BY n DESC LIMIT 1
 ) FROM rules";
 
+const LOCK: &str = "SELECT count(pg_advisory_xact_lock(uuid_hash_extended(id, $2))) FROM unnest($1::uuid[]) id";
+
 pub struct Connection {
     client: Option<Object>,
     pub(crate) database: Database,
@@ -175,21 +177,36 @@ impl Tx {
         Ok(())
     }
 
+    /// Notes those of `ids` that must now be locked, and returns them in order.
+    fn unheld(&mut self, kind: Lock, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Uuid>> {
+        let mut ids: Vec<Uuid> =
+            ids.into_iter().filter(|id| self.gate != Gate::Exclusive && self.held.insert((kind, *id))).collect();
+        ids.sort();
+        if self.held.iter().filter(|(held, _)| *held == kind).count() > MAX_LOCKS {
+            Err(Error::TooManyLocks)
+        } else {
+            Ok(ids)
+        }
+    }
+
     /// Waits for the locks on `ids`, and returns whether any was not held already.
     pub async fn lock(&mut self, kind: Lock, ids: impl IntoIterator<Item = Uuid>) -> Result<bool> {
-        if self.gate == Gate::Exclusive {
-            return Ok(false);
-        }
-        let mut ids: Vec<Uuid> = ids.into_iter().filter(|id| self.held.insert((kind, *id))).collect();
-        if ids.is_empty() {
-            return Ok(false);
-        }
-        if self.held.iter().filter(|(held, _)| *held == kind).count() > MAX_LOCKS {
-            return Err(Error::TooManyLocks);
-        }
-        ids.sort();
-        let sql = "SELECT count(pg_advisory_xact_lock(uuid_hash_extended(id, $2))) FROM unnest($1::uuid[]) id";
-        self.execute(sql, &[&ids, &(kind as i64)]).await.map(|_| true)
+        let ids = self.unheld(kind, ids)?;
+        Ok(!ids.is_empty() && self.execute(LOCK, &[&ids, &(kind as i64)]).await.map(|_| true)?)
+    }
+
+    /// Locks and then reads, in one round trip. The read is a statement of its own, so its snapshot is new.
+    pub(crate) async fn lock_and_query(
+        &mut self,
+        kind: Lock,
+        ids: &[Uuid],
+        sql: &str,
+        params: Params<'_>,
+    ) -> Result<Vec<Row>> {
+        let (ids, client) = (self.unheld(kind, ids.iter().copied())?, self.client());
+        let (lock, query) = (client.prepare_cached(LOCK).await?, client.prepare_cached(sql).await?);
+        let locks: Params = &[&ids, &(kind as i64)];
+        Ok(try_join!(client.execute(&lock, locks), client.query(&query, params))?.1)
     }
 
     pub(crate) fn note_locks(&mut self, kind: Lock, ids: &[Uuid]) {

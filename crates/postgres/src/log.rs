@@ -1,7 +1,7 @@
 //! The append-only log.
 
-use std::borrow::Borrow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use aws_lc_rs::digest::{Context, SHA256};
 use futures_util::{Stream, TryStreamExt};
@@ -44,11 +44,13 @@ pub struct NewEvent {
     /// Whom it names; see `dirty.customer`.
     pub customer: Option<Text>,
     pub body: Vec<u8>,
+    /// The JWS headers that the body names by id. Each is stored once.
+    pub headers: Vec<(Uuid, Arc<str>)>,
 }
 
 impl NewEvent {
     pub fn new(stream: Uuid, key: Option<Uuid>, format: Format, body: Vec<u8>) -> Self {
-        Self { stream, key, format, actor: None, customer: None, body }
+        Self { stream, key, format, actor: None, customer: None, body, headers: Vec::new() }
     }
 
     pub fn own(stream: Uuid, key: Option<Uuid>, event: &Event) -> Self {
@@ -142,20 +144,18 @@ impl Place {
 
 impl Tx {
     /// Appends the events whose keys are new, marks them dirty, and says of each whether it was appended.
-    pub async fn append(&mut self, events: &[impl Borrow<NewEvent>]) -> Result<Vec<bool>> {
-        let events: Vec<&NewEvent> = events.iter().map(Borrow::borrow).collect();
+    pub async fn append(&mut self, events: &[NewEvent]) -> Result<Vec<bool>> {
         if events.is_empty() {
             return Ok(Vec::new());
         }
         // A repeat is in the stream of its original, so this lock also keeps the two from racing.
-        let streams: HashSet<Uuid> = events.iter().map(|event| event.stream).collect();
-        self.lock(Lock::Head, streams.iter().copied()).await?;
+        let streams = Vec::from_iter(HashSet::<Uuid>::from_iter(events.iter().map(|event| event.stream)));
         let sql = "SELECT s, head.n, head.hash
             FROM unnest($1::uuid[]) s, LATERAL (SELECT n, hash FROM events WHERE stream = s ORDER BY n DESC LIMIT 1) head
             UNION ALL SELECT key, NULL, NULL FROM events WHERE key = ANY ($2)";
         let keys: Vec<Uuid> = events.iter().filter_map(|event| event.key).collect();
         let (mut heads, mut logged) = (HashMap::<Uuid, (i32, Vec<u8>)>::new(), HashSet::<Uuid>::new());
-        for row in self.query(sql, &[&Vec::from_iter(streams), &keys]).await? {
+        for row in self.lock_and_query(Lock::Head, &streams, sql, &[&streams, &keys]).await? {
             match row.get::<_, Option<i32>>(1) {
                 Some(n) => drop(heads.insert(row.get(0), (n, row.get(2)))),
                 None => drop(logged.insert(row.get(0))),
@@ -164,7 +164,7 @@ impl Tx {
 
         let appended: Vec<bool> = events.iter().map(|event| event.key.is_none_or(|key| logged.insert(key))).collect();
         let new: Vec<&NewEvent> =
-            events.iter().zip(&appended).filter_map(|(event, new)| new.then_some(*event)).collect();
+            events.iter().zip(&appended).filter_map(|(event, new)| new.then_some(event)).collect();
         if new.is_empty() {
             return self.await_standbys().await.map(|()| appended);
         }
@@ -181,10 +181,15 @@ impl Tx {
                 INSERT INTO events (stream, n, key, format, actor, hash, body, epoch, recorded_at)
                 SELECT unnest($1::uuid[]), unnest($2::int[]), unnest($3::uuid[]), unnest($4::smallint[]),
                     unnest($5::text[]), unnest($6::bytea[]), unnest($7::bytea[]), $8, $9
+            ), named AS (
+                INSERT INTO apple_headers SELECT * FROM unnest($13::uuid[], $14::text[]) new (id, header)
+                WHERE NOT EXISTS (SELECT FROM apple_headers WHERE id = new.id) ON CONFLICT DO NOTHING
             ), counted AS (
                 INSERT INTO delivery_counts SELECT $11::bigint WHERE $11 > 0
             )
             INSERT INTO dirty SELECT *, $9 FROM unnest($1, $2, $10::text[]) m (stream, n, customer) WHERE stream <> $12";
+        let headers: BTreeMap<Uuid, &str> =
+            new.iter().flat_map(|event| &event.headers).map(|(id, text)| (*id, &**text)).collect();
         let deliveries = new.iter().filter(|event| event.format.is_delivery()).count() as i64;
         self.execute(
             sql,
@@ -201,20 +206,12 @@ impl Tx {
                 &column(&new, |event| event.customer.as_deref()),
                 &deliveries,
                 &GLOBAL_STREAM,
+                &Vec::from_iter(headers.keys()),
+                &Vec::from_iter(headers.values()),
             ],
         )
         .await?;
         Ok(appended)
-    }
-
-    /// Stores JWS headers, as (id, text), with the events that name them.
-    pub async fn store_headers(&self, headers: &[(Uuid, &str)]) -> Result<()> {
-        if headers.is_empty() {
-            return Ok(());
-        }
-        let sql = "INSERT INTO apple_headers SELECT * FROM unnest($1::uuid[], $2::text[]) new (id, header)
-            WHERE NOT EXISTS (SELECT FROM apple_headers WHERE id = new.id) ON CONFLICT DO NOTHING";
-        self.execute(sql, &[&column(headers, |header| header.0), &column(headers, |header| header.1)]).await.map(drop)
     }
 
     /// Under the exclusive gate: a position that every event so far is at or before, and every later one after.

@@ -96,6 +96,13 @@ impl Connection {
         Ok(self.tracked("WHERE delivery_id IN ($1, lower($1))", &[&delivery_id]).await?.pop())
     }
 
+    pub async fn refund_requests_named(&self, delivery_ids: &[Text]) -> Result<Vec<Tracked>> {
+        if delivery_ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.tracked("WHERE delivery_id = ANY ($1)", &[&strs(delivery_ids)]).await
+    }
+
     pub async fn open_refund_requests_of(&self, customers: &[Text]) -> Result<Vec<Tracked>> {
         let rest = "WHERE requested_at > now() - interval '1 day' AND state = 'open' AND holder = ANY ($1)";
         self.tracked(rest, &[&strs(customers)]).await

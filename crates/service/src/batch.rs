@@ -12,6 +12,8 @@ use crate::{Code, Result, Service, Shared};
 const CAPACITY: usize = 4096;
 /// A batch of this size shows that more are coming, so the next one waits to fill.
 const BUSY: usize = 4;
+/// By this size a transaction's fixed cost is well spread, and waiting on would leave the processors idle.
+const ENOUGH: usize = 28;
 
 #[derive(Clone, Copy)]
 pub struct Pace {
@@ -20,7 +22,7 @@ pub struct Pace {
     linger_ms: u32,
 }
 
-pub const WRITES: Pace = Pace { workers: 1, linger_ms: 3 };
+pub const WRITES: Pace = Pace { workers: 2, linger_ms: 8 };
 pub const READS: Pace = Pace { workers: 2, linger_ms: 0 };
 
 type Waiting<I, O> = (I, oneshot::Sender<Result<O>>);
@@ -72,8 +74,12 @@ async fn work<I, O, F>(
             return;
         }
         for _ in 0..if is_busy { pace.linger_ms } else { 0 } {
+            if waiting.len() >= ENOUGH {
+                break;
+            }
+            // The timer ticks once a millisecond, and this waits for its next tick.
             tokio::time::sleep(Duration::from_micros(100)).await;
-            if queue.is_empty() || waiting.len() == MAX_LOCKS {
+            if queue.is_empty() {
                 break;
             }
             let room = MAX_LOCKS - waiting.len();

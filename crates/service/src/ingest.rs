@@ -4,33 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use chrono::Utc;
-use tillbook_apple::{self as apple, Header, Verified};
+use tillbook_apple::{self as apple, Verified};
 use tillbook_google::{self as google, Push};
 use tillbook_ledger::fact::Fact;
 use tillbook_ledger::{Environment, Store, Text, Time, id};
 use tillbook_postgres::log::{Format, NewEvent};
 use tillbook_postgres::status::RepeatKey;
 use tillbook_postgres::{Gate, Tx};
-use uuid::Uuid;
 
 use crate::batch::{Batcher, isolating};
 use crate::{Code, Error, Result, Service};
 
-/// An event, with the JWS headers that must be stored for it to be rebuilt.
-pub(crate) struct Append {
-    pub event: NewEvent,
-    pub headers: Vec<Header>,
-}
-
-impl From<NewEvent> for Append {
-    fn from(event: NewEvent) -> Self {
-        Self { event, headers: Vec::new() }
-    }
-}
-
 #[derive(Default)]
 pub struct Ingest {
-    pub(crate) appends: Batcher<Append, bool>,
+    pub(crate) appends: Batcher<NewEvent, bool>,
     /// Counts and amounts that have not been written yet.
     repeats: Mutex<BTreeMap<RepeatKey, (i64, i128)>>,
 }
@@ -43,19 +30,9 @@ pub struct GooglePush<'a> {
     pub publish_time: Option<&'a str>,
 }
 
-pub(crate) async fn append_all(tx: &mut Tx, appends: &[Append]) -> Result<Vec<bool>> {
-    let events: Vec<&NewEvent> = appends.iter().map(|append| &append.event).collect();
-    let appended = tx.append(&events).await?;
-    let new = appends.iter().zip(&appended).filter(|(_, is_new)| **is_new);
-    let headers: BTreeMap<Uuid, &str> =
-        new.flat_map(|(append, _)| &append.headers).map(|it| (it.id, &*it.text)).collect();
-    tx.store_headers(&Vec::from_iter(headers)).await?;
-    Ok(appended)
-}
-
-pub(crate) async fn append_batch(service: Service, appends: Arc<[Append]>) -> Result<Vec<Result<bool>>> {
-    async fn commit(mut tx: Tx, appends: &[Append]) -> Result<Vec<Result<bool>>> {
-        let appended = append_all(&mut tx, appends).await?;
+pub(crate) async fn append_batch(service: Service, appends: Arc<[NewEvent]>) -> Result<Vec<Result<bool>>> {
+    async fn commit(mut tx: Tx, appends: &[NewEvent]) -> Result<Vec<Result<bool>>> {
+        let appended = tx.append(appends).await?;
         tx.commit().await?;
         Ok(appended.into_iter().map(Ok).collect())
     }
@@ -73,17 +50,15 @@ fn named_customer(facts: &[Fact]) -> Option<Text> {
         .find_map(|fact| if let Fact::Charge(charge) = fact { Some(charge.token.as_ref()?.1.clone()) } else { None })
 }
 
-pub(crate) fn apple_event(verified: Verified) -> (Append, apple::Decoded) {
+pub(crate) fn apple_event(verified: Verified) -> (NewEvent, apple::Decoded) {
     let (decoded, body) = (apple::decode(&verified.packed), verified.packed.to_bytes());
     let (format, key) = match verified.packed.transaction_key() {
         Some(key) => (Format::AppleTransaction, key),
         None => (Format::AppleNotification, apple::delivery_key(&decoded.delivery_id)),
     };
     let event = NewEvent::new(decoded.stream.unwrap_or(key), Some(key), format, body);
-    (
-        Append { event: NewEvent { customer: named_customer(&decoded.facts), ..event }, headers: verified.headers },
-        decoded,
-    )
+    let headers = verified.headers.into_iter().map(|header| (header.id, header.text)).collect();
+    (NewEvent { customer: named_customer(&decoded.facts), headers, ..event }, decoded)
 }
 
 pub(crate) fn lookup_event(answer: &google::Answer) -> Result<NewEvent> {
@@ -123,8 +98,8 @@ struct Delivered {
 
 impl Service {
     /// Appends an event in the next group commit, and says whether it was new.
-    pub(crate) async fn append(&self, append: impl Into<Append>) -> Result<bool> {
-        self.ingest.appends.submit(append.into()).await
+    pub(crate) async fn append(&self, event: NewEvent) -> Result<bool> {
+        self.ingest.appends.submit(event).await
     }
 
     /// Takes the body of a notification from Apple. Success means that it is in the log.
@@ -182,7 +157,7 @@ impl Service {
         let (environment, currency) = (Environment::Production, Text::default());
         let repeat = RepeatKey { environment, store: Store::Google, kind: decoded.kind.into(), currency };
         self.deliver(
-            event.into(),
+            event,
             Delivered { id: push.message_id, repeat, amount: 0, is_understood: !decoded.kind.is_empty() },
         )
         .await
@@ -194,9 +169,9 @@ impl Service {
         error
     }
 
-    async fn deliver(&self, append: Append, delivered: Delivered) -> Result<()> {
+    async fn deliver(&self, append: NewEvent, delivered: Delivered) -> Result<()> {
         let Delivered { id, repeat, amount, is_understood } = delivered;
-        let (store, stream) = (repeat.store, append.event.stream);
+        let (store, stream) = (repeat.store, append.stream);
         let appended = self.append(append).await;
         let outcome = match &appended {
             Ok(true) if is_understood => "stored",

@@ -5,11 +5,11 @@ use tillbook_ledger::event::{Event, RefundAnswer};
 use tillbook_ledger::fact::{ChargeKind, RefundRequest};
 use tillbook_ledger::record::Wait;
 use tillbook_ledger::{Store, id, refund_answer};
-use tillbook_postgres::Connection;
 use tillbook_postgres::jobs::NewJob;
 use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::purchases::Charge;
 use tillbook_postgres::refund_requests::{RequestState, Tracked};
+use tillbook_postgres::{Connection, Tx};
 
 use super::{Outcome, Setback, Task};
 use crate::{Result, Service};
@@ -23,6 +23,19 @@ impl Service {
         };
         let (store, delivery_id) = (request.store, request.delivery_id.clone());
         is_wanted.then(|| Task::AnswerRefundRequest { store, delivery_id, answer: None }.job())
+    }
+
+    /// The jobs for those new requests that can be answered. The customers' locks order this with a consent that
+    /// is being recorded, so that one of the two sees the other.
+    pub(crate) async fn jobs_to_answer(&self, tx: &mut Tx, requests: &[Tracked]) -> Result<Vec<NewJob>> {
+        let open = requests.iter().filter(|it| it.state == RequestState::Open);
+        let (unasked, asked): (Vec<_>, Vec<_>) = open.partition(|it| it.request.store == Store::Google);
+        let (asked, ids): (Vec<_>, Vec<_>) =
+            asked.into_iter().filter_map(|it| Some((it, it.customer.clone()?))).unzip();
+        let customers = if ids.is_empty() { Vec::new() } else { tx.lock_customers(&ids).await? };
+        let consented =
+            asked.into_iter().zip(customers).filter_map(|(it, customer)| customer.has_consented().then_some(it));
+        Ok(consented.chain(unasked).filter_map(|it| self.job_to_answer(&it.request)).collect())
     }
 
     /// Apple may be told nothing without the customer's consent.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::event::{Event, RefundAnswer};
 use tillbook_ledger::fact::TokenKind;
-use tillbook_ledger::record::{Change, Effect};
+use tillbook_ledger::record::Effect;
 use tillbook_ledger::time::DAY_MS;
 use tillbook_ledger::{Environment, Store, Text, Time, id};
 use tillbook_postgres::jobs::{Job, NewJob};
@@ -107,8 +107,8 @@ impl Service {
         fixed.into_iter().map(|(lane, slots)| (lane.into(), slots)).chain(endpoints)
     }
 
-    pub(crate) fn job_for(&self, effect: &Effect) -> Option<NewJob> {
-        let task = match effect.clone() {
+    pub(crate) fn job_for(&self, effect: Effect) -> Option<NewJob> {
+        let task = match effect {
             Effect::Relay { stream, key, event } => Task::Relay { stream, key, event },
             Effect::LookUp { purchase, lookup } => {
                 let task = Task::LookUp { package: purchase.app, token: purchase.id, kind: lookup.kind };
@@ -118,7 +118,6 @@ impl Service {
                 self.settings.google.app(&purchase.app).filter(|app| app.acknowledge)?;
                 Task::Acknowledge { package: purchase.app, token: purchase.id, kind, product, consume }
             }
-            Effect::Announce(Change::RefundRequested(request)) => return self.job_to_answer(&request),
             Effect::Announce(_) => return None,
         };
         Some(task.job())

@@ -6,13 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use tillbook_ledger::access::{self, Entitlement, Period};
 use tillbook_ledger::catalog::History;
-use tillbook_ledger::record::Lot;
 use tillbook_ledger::wallet::Wallet;
 use tillbook_ledger::{Environment, Text, Time};
 use tillbook_postgres::Connection;
 use tillbook_postgres::customers::Holder;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
 use crate::error::party;
 use crate::{Result, Service};
@@ -25,7 +23,8 @@ pub struct CustomerState {
     pub entitlements: BTreeMap<String, Entitlement>,
 }
 
-type Lots = Vec<(Uuid, Lot)>;
+pub(crate) type Balances = BTreeMap<Text, i128>;
+pub(crate) type Entitlements = BTreeMap<String, Entitlement>;
 
 pub struct Asked {
     id: Text,
@@ -53,29 +52,41 @@ pub(crate) async fn read_batch(service: Service, asked: Arc<[Asked]>) -> Result<
         environment: customer.environment(asked.environment),
         at: asked.at.unwrap_or(now),
     });
-    Ok(states(&connection, &history, &Vec::from_iter(holders)).await?.into_iter().map(Ok).collect())
+    let holders = Vec::from_iter(holders);
+    let (balances, entitled) =
+        futures_util::try_join!(balances(&connection, &history, &holders), entitled(&connection, &history, &holders))?;
+    Ok(balances
+        .into_iter()
+        .zip(entitled)
+        .map(|(balances, entitlements)| Ok(CustomerState { balances, entitlements }))
+        .collect())
 }
 
-pub(crate) async fn states(
+pub(crate) async fn balances(
     connection: &Connection,
     history: &History,
     holders: &[Holder<'_>],
-) -> Result<Vec<CustomerState>> {
-    let wallets = history.wallets();
-    let lots = async { Ok(connection.open_lots(holders, &wallets).await?) };
-    let (lots, periods) = futures_util::try_join!(lots, periods(connection, history, holders))?;
-    let state = |((holder, lots), periods): ((&Holder, Lots), Vec<Period>)| {
+) -> Result<Vec<Balances>> {
+    let lots = connection.open_lots(holders, &history.wallets()).await?;
+    let balances = holders.iter().zip(lots).map(|(holder, lots)| {
         let mut by_wallet: BTreeMap<Text, Vec<_>> = BTreeMap::new();
         lots.into_iter().for_each(|lot| by_wallet.entry(lot.1.wallet.clone()).or_default().push(lot));
-        CustomerState {
-            balances: by_wallet
-                .into_iter()
-                .map(|(name, lots)| (name, Wallet::new(lots, holder.at).balance()))
-                .collect(),
-            entitlements: access::entitlements(&periods, history.newest(), holder.at),
-        }
-    };
-    Ok(holders.iter().zip(lots).zip(periods).map(state).collect())
+        by_wallet.into_iter().map(|(name, lots)| (name, Wallet::new(lots, holder.at).balance())).collect()
+    });
+    Ok(balances.collect())
+}
+
+pub(crate) async fn entitled(
+    connection: &Connection,
+    history: &History,
+    holders: &[Holder<'_>],
+) -> Result<Vec<Entitlements>> {
+    let periods = periods(connection, history, holders).await?;
+    Ok(holders
+        .iter()
+        .zip(periods)
+        .map(|(holder, periods)| access::entitlements(&periods, history.newest(), holder.at))
+        .collect())
 }
 
 pub(crate) async fn periods(

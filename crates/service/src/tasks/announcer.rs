@@ -1,21 +1,21 @@
 //! Turns changes into numbered messages. One transaction does this at a time, after the changes have committed,
 //! so the feed has no gaps and a later version never holds an older state.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tillbook_ledger::access::entitlements;
-use tillbook_ledger::record::Change;
+use tillbook_ledger::record::{Change, RefundChange};
 use tillbook_ledger::{Environment, Text, Time, money};
-use tillbook_postgres::customers::Holder;
+use tillbook_postgres::customers::{Customer, Holder};
 use tillbook_postgres::messages::Message;
 use tillbook_postgres::{Gate, Tx};
 
 use super::Beat;
 use crate::reads::creators::creator_states;
-use crate::reads::customers::{CustomerState, periods};
+use crate::reads::customers::{Balances, Entitlements, balances, entitled, periods};
 use crate::reads::refund_requests::RefundRequestView;
 use crate::{Result, Service};
 
@@ -34,11 +34,26 @@ struct Progress {
     swept_through: Time,
 }
 
-type Subjects = BTreeSet<(Environment, Text)>;
+type Subject = (Environment, Text);
+type Subjects = BTreeSet<Subject>;
+
+#[derive(Serialize)]
+struct Changed<'a> {
+    customer: &'a Text,
+    #[serde(flatten)]
+    state: State<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum State<'a> {
+    Balances(&'a Balances),
+    Entitlements(&'a Entitlements),
+}
 
 pub async fn run(service: Service, mut beat: Beat) {
     while beat.goes_on() {
-        match beat.check(announce(&service).await).await {
+        match beat.check(service.database.transact(Gate::Shared, |tx| announce(&service, tx)).await).await {
             Some((true, _)) => {}
             Some((false, BUSY_MESSAGES..)) => beat.sleep(GATHER).await,
             _ => beat.idle(&service.wake.announcer).await,
@@ -76,8 +91,7 @@ impl Outbox {
 }
 
 /// Returns whether more is waiting, and how many messages it made.
-async fn announce(service: &Service) -> Result<(bool, usize)> {
-    let tx = service.database.begin(Gate::Shared).await?;
+async fn announce(service: &Service, mut tx: Tx) -> Result<(bool, usize)> {
     if !tx.try_turn(PROGRESS).await? {
         return Ok(tx.commit().await.map(|()| (false, 0))?);
     }
@@ -94,7 +108,7 @@ async fn announce(service: &Service) -> Result<(bool, usize)> {
 
     let mut outbox = Outbox { now: tx.now, position, messages: Vec::new() };
     let (mut coins, mut access, mut earnings) = (Subjects::new(), ran_out(&tx, &endings).await?, Subjects::new());
-    let mut refunds = Vec::new();
+    let (mut refunds, mut requests) = (Vec::new(), Vec::new());
     for change in batches.into_iter().flatten() {
         match change {
             Change::Balance(environment, customer) => drop(coins.insert((environment, customer))),
@@ -106,45 +120,14 @@ async fn announce(service: &Service) -> Result<(bool, usize)> {
                     access.insert((environment, customer));
                 }
             }
-            Change::Refund(refund) => refunds.push(refund),
-            Change::RefundRequested(request) => {
-                if let Some(tracked) = tx.refund_request(&request.delivery_id).await? {
-                    outbox.add("refund.requested", tracked.environment, RefundRequestView::from(tracked));
-                }
-            }
+            Change::Refund(refund) => refunds.push(*refund),
+            Change::RefundRequested(request) => requests.push(request.delivery_id),
         }
     }
-    let refunded = refunds.iter().filter_map(|refund| Some((refund.environment, refund.customer.clone()?)));
-    let states = states(&tx, coins.iter().chain(&access).cloned().chain(refunded).collect()).await?;
-
-    for refund in refunds {
-        let known = refund.customer.and_then(|customer| states.get(&(refund.environment, customer)));
-        let (customer, state) = known.map(|(customer, state)| (customer, state)).unzip();
-        let amount = |share: money::Ratio| refund.gross.map(|gross| money::format(share.of(gross), &refund.currency));
-        let data = json!({
-            "customer": customer, "store": refund.store, "product": refund.product, "reference": refund.reference,
-            "refunded_share": refund.after.to_decimal().round_dp(6), "currency": refund.currency, "refunded": amount(refund.after),
-            "balances": state.map(|state| &state.balances), "entitlements": state.map(|state| &state.entitlements),
-        });
-        outbox.add(
-            if refund.after > refund.before { "purchase.refunded" } else { "purchase.refund_reversed" },
-            refund.environment,
-            data,
-        );
-    }
-    #[derive(Serialize)]
-    struct Changed<'a> {
-        customer: &'a Text,
-        #[serde(flatten)]
-        state: &'a CustomerState,
-    }
-    for (kind, subjects) in [("balance.changed", coins), ("entitlement.changed", access)] {
-        let customers: BTreeMap<_, _> =
-            subjects.iter().map(|subject| ((subject.0, &states[subject].0), &states[subject].1)).collect();
-        customers
-            .into_iter()
-            .for_each(|((environment, customer), state)| outbox.add(kind, environment, Changed { customer, state }));
-    }
+    let requests = tx.refund_requests_named(&requests).await?;
+    let mut jobs = service.jobs_to_answer(&mut tx, &requests).await?;
+    requests.into_iter().for_each(|it| outbox.add("refund.requested", it.environment, RefundRequestView::from(it)));
+    tell_of_customers(&tx, &mut outbox, coins, access, refunds).await?;
     for environment in [Environment::Production, Environment::Sandbox] {
         let creators: Vec<Text> =
             earnings.iter().filter(|subject| subject.0 == environment).map(|subject| subject.1.clone()).collect();
@@ -154,7 +137,7 @@ async fn announce(service: &Service) -> Result<(bool, usize)> {
     }
 
     tx.add_messages(&outbox.messages).await?;
-    let jobs = service.jobs_to_send(&outbox.messages, None);
+    jobs.extend(service.jobs_to_send(&outbox.messages, None));
     let has_jobs = !jobs.is_empty();
     tx.enqueue(jobs).await?;
     let swept_through =
@@ -167,16 +150,59 @@ async fn announce(service: &Service) -> Result<(bool, usize)> {
     Ok((has_more, outbox.messages.len()))
 }
 
-/// The customer behind each id, and their state now.
-async fn states(tx: &Tx, subjects: Subjects) -> Result<BTreeMap<(Environment, Text), (Text, CustomerState)>> {
-    let customers = tx.customers(&Vec::from_iter(subjects.iter().map(|subject| subject.1.clone()))).await?;
-    let holders = subjects.iter().zip(&customers).map(|(subject, customer)| Holder {
-        ids: &customer.ids,
-        environment: subject.0,
-        at: tx.now,
-    });
-    let states = crate::reads::customers::states(tx, &tx.history, &Vec::from_iter(holders)).await?;
-    Ok(subjects.into_iter().zip(customers.into_iter().map(|customer| customer.id).zip(states)).collect())
+/// Adds the messages about refunds, balances and entitlements, each with the state that it is about.
+async fn tell_of_customers(
+    tx: &Tx,
+    outbox: &mut Outbox,
+    coins: Subjects,
+    access: Subjects,
+    refunds: Vec<RefundChange>,
+) -> Result<()> {
+    let refunded: Subjects = refunds.iter().filter_map(|it| Some((it.environment, it.customer.clone()?))).collect();
+    let ids: BTreeSet<&Text> = coins.iter().chain(&access).chain(&refunded).map(|subject| &subject.1).collect();
+    let customers = tx.customers(&Vec::from_iter(ids.iter().copied().cloned())).await?;
+    let customers: HashMap<&Text, Customer> = ids.into_iter().zip(customers).collect();
+    let holder =
+        |(environment, id): &Subject| Holder { ids: &customers[id].ids, environment: *environment, at: tx.now };
+    let (with_coins, with_access): (Vec<_>, Vec<_>) =
+        (coins.union(&refunded).collect(), access.union(&refunded).collect());
+    let holders = [&with_coins, &with_access].map(|subjects| Vec::from_iter(subjects.iter().copied().map(holder)));
+    let balances: HashMap<_, _> = with_coins.into_iter().zip(balances(tx, &tx.history, &holders[0]).await?).collect();
+    let entitled: HashMap<_, _> = with_access.into_iter().zip(entitled(tx, &tx.history, &holders[1]).await?).collect();
+
+    for refund in refunds {
+        let subject = (refund.environment, refund.customer.unwrap_or_default());
+        let data = json!({
+            "customer": customers.get(&subject.1).map(|customer| &customer.id),
+            "store": refund.store,
+            "product": refund.product,
+            "reference": refund.reference,
+            "refunded_share": refund.after.to_decimal().round_dp(6),
+            "currency": refund.currency,
+            "refunded": refund.gross.map(|gross| money::format(refund.after.of(gross), &refund.currency)),
+            "balances": balances.get(&subject),
+            "entitlements": entitled.get(&subject),
+        });
+        outbox.add(
+            if refund.after > refund.before { "purchase.refunded" } else { "purchase.refund_reversed" },
+            refund.environment,
+            data,
+        );
+    }
+    // Two aliases of one customer make one message.
+    let distinct =
+        |subjects| BTreeMap::from_iter(Subjects::iter(subjects).map(|it| ((it.0, &customers[&it.1].id), it)));
+    for ((environment, customer), subject) in distinct(&coins) {
+        outbox.add("balance.changed", environment, Changed { customer, state: State::Balances(&balances[subject]) });
+    }
+    for ((environment, customer), subject) in distinct(&access) {
+        outbox.add(
+            "entitlement.changed",
+            environment,
+            Changed { customer, state: State::Entitlements(&entitled[subject]) },
+        );
+    }
+    Ok(())
 }
 
 /// The customers for whom the end of a period ended an entitlement. A renewal in time ends none.

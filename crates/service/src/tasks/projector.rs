@@ -11,7 +11,7 @@ use super::Beat;
 use crate::{Code, Result, Service};
 
 /// Under load, letting events gather for this long makes each of them much cheaper to project.
-const GATHER: Duration = Duration::from_millis(25);
+const GATHER: Duration = Duration::from_millis(40);
 const BUSY_STREAMS: usize = 4;
 const CATCH_UP_WITHIN: Duration = Duration::from_secs(20);
 
@@ -77,11 +77,14 @@ impl Service {
     }
 
     pub(crate) async fn queue_effects(&self, tx: &Tx, effects: Vec<Effect>) -> Result<()> {
-        tx.enqueue(effects.iter().filter_map(|effect| self.job_for(effect)).collect()).await?;
-        let announced = effects
-            .into_iter()
-            .filter_map(|effect| if let Effect::Announce(change) = effect { Some(change) } else { None });
-        let mut changes: Vec<Change> = announced.collect();
+        let (mut changes, mut jobs): (Vec<Change>, _) = (Vec::new(), Vec::new());
+        for effect in effects {
+            match effect {
+                Effect::Announce(change) => changes.push(change),
+                other => jobs.extend(self.job_for(other)),
+            }
+        }
+        tx.enqueue(jobs).await?;
         changes.dedup();
         if !changes.is_empty() {
             tx.announce(&changes).await?;
