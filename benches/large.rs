@@ -109,7 +109,8 @@ pub async fn timed(till: &Till, arguments: &[&str]) -> Result<[f64; 2]> {
 }
 
 async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String, f64)>> {
-    let event = till.get(&format!("customers/{customer}/charges")).await?["data"][0]["reference"].clone();
+    let charges = till.get(&format!("customers/{customer}/charges")).await?;
+    let purchase = charges["data"].as_array().into_iter().flatten().find_map(|charge| charge["reference"].as_str());
     let month = format!("from={}&to={}", day(-60.0).date_naive(), day(-30.0).date_naive());
     let known_at = day(1.0).format("%FT%TZ");
     let paths = format!(
@@ -117,7 +118,7 @@ async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String, f64
         purchases/{} attention refund-requests changes payout-runs journal?{month} reports/sales?{month} reports/sales?by=day,product,country
         reports/store-payouts reports/trial-balance reports/trial-balance?known_at={known_at} reports/deferred-revenue
         reports/creator-liabilities reports/refund-requests?{month} reports/repeats",
-        event.as_str().context("the customer has no charge")?
+        purchase.context("the customer has no purchase")?
     );
     let mut requests: Vec<(String, Vec<load::Request>)> = Vec::new();
     for path in paths.split_whitespace() {

@@ -131,3 +131,55 @@ async fn what_the_catalog_lacks_waits_visibly_and_is_booked_when_it_comes() -> R
     );
     till.finish().await
 }
+
+#[tokio::test]
+async fn subscribing_again_after_a_refund_is_no_upgrade() -> Result<()> {
+    let (till, user) = (Till::start().await?, new_customer());
+    let first = Transaction::subscription("max.monthly", day(-10.0)).owner(&user);
+    let again = first.next_period(day(-6.0)).with("productId", "pro.monthly").with("transactionReason", "PURCHASE");
+    till.deliver(&[
+        till.stores.apple.notify("REFUND", &first.refunded(day(-7.0)), day(-7.0)),
+        till.stores.apple.notify("SUBSCRIBED/RESUBSCRIBE", &again, day(-6.0)),
+        till.stores.apple.notify("REFUND_REVERSED", &first, day(-2.0)),
+    ])
+    .await?;
+    let state = till.customer(&user).await?;
+    assert_eq!((state.coins(), state.has("max"), till.usd_sales().await?[1]), (300, true, 0.into()));
+    till.finish().await
+}
+
+#[tokio::test]
+async fn neither_a_restore_nor_a_family_member_is_a_sale() -> Result<()> {
+    let (till, user, relative) = (Till::start().await?, new_customer(), new_customer());
+    let bought = Transaction::non_consumable("pro.lifetime", day(-10.0)).owner(&user);
+    let restored = bought.restored().with("purchaseDate", day(-5.0).timestamp_millis());
+    let shared = bought.restored().owner(&relative).with("inAppOwnershipType", "FAMILY_SHARED");
+    till.deliver(&[
+        till.stores.apple.notify("ONE_TIME_CHARGE", &shared, day(-9.0)),
+        till.stores.apple.notify("REFUND", &bought.refunded(day(-7.0)), day(-7.0)),
+        till.stores.apple.notify("REFUND", &restored.refunded(day(-7.0)), day(-5.0)),
+        till.stores.apple.notify("REFUND_REVERSED", &restored, day(-2.0)),
+        till.stores.apple.notify("REFUND_REVERSED", &bought, day(-2.0)),
+    ])
+    .await?;
+    let (buyer, relative) = (till.customer(&user).await?, till.customer(&relative).await?);
+    assert_eq!((buyer.coins(), buyer.has("pro"), relative.coins(), relative.has("pro")), (50, true, 0, true));
+    assert_eq!(till.usd_sales().await?, money(["10", "0", "7"]));
+    till.finish().await
+}
+
+#[tokio::test]
+async fn the_grace_of_the_current_period_does_not_stretch_an_old_one() -> Result<()> {
+    let (till, user) = (Till::start().await?, new_customer());
+    let old = Transaction::subscription("pro.monthly", day(-140.0)).owner(&user);
+    let current = old.next_period(day(-35.0)).with("transactionReason", "PURCHASE");
+    let in_grace =
+        |kind, period, days| till.stores.apple.send(&Notification::new(kind, period, day(days)).grace_until(day(10.0)));
+    till.deliver(&[
+        in_grace("DID_FAIL_TO_RENEW/GRACE_PERIOD", &current, -5.0),
+        in_grace("REFUND_DECLINED", &old, -1.0),
+    ])
+    .await?;
+    assert!(till.customer(&user).await?.has("pro") && !till.customer_at(&user, day(-60.0)).await?.has("pro"));
+    till.finish().await
+}

@@ -81,3 +81,20 @@ async fn a_successor_belongs_to_the_owner_of_a_token_that_was_never_announced() 
     assert_eq!((state.has("pro"), state.has("max"), state.coins()), (false, true, 300));
     till.finish().await
 }
+
+#[tokio::test]
+async fn a_transfer_follows_a_replaced_token() -> Result<()> {
+    let (till, seller, buyer) = (Till::start().await?, new_customer(), new_customer());
+    let old = Purchase::subscription("pro_monthly", day(-10.0)).owner(&seller);
+    till.deliver([&till.stores.play.buy(&old)]).await?;
+    let claim = json!({
+        "store": "google", "package_name": tillbook_simulator::APP, "purchase_token": old.token,
+        "kind": "subscription", "transfer": true,
+    });
+    till.command(&format!("customers/{buyer}/claims"), &claim).await?.ok()?;
+    let new = Purchase::subscription("max_monthly", day(1.0)).owner(&seller).replacing(&old.token);
+    till.deliver([&till.stores.play.buy(&new)]).await?;
+    assert_eq!((till.coins(&seller).await?, till.coins(&buyer).await?), (0, 300));
+    assert!(till.customer_at(&buyer, day(2.0)).await?.has("max"));
+    till.finish().await
+}

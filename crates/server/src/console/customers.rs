@@ -200,18 +200,18 @@ async fn act(mut visit: Visit) -> Shown {
     let (service, name, expires_at) =
         (&visit.service, name.trim().to_owned(), until.map(|day| Time::end_of(day).plus(1)));
     match action.as_str() {
-        "adjust" => drop(service.adjust(context, &id, Adjustment { wallet, amount, reason, paid: false }).await?),
+        "adjust" => _ = service.adjust(context, &id, Adjustment { wallet, amount, reason, paid: false }).await?,
         "promote" => {
-            drop(service.promote(context, &id, Promotion { wallet, amount, expires_at, reason: Some(reason) }).await?)
+            service.promote(context, &id, Promotion { wallet, amount, expires_at, reason: Some(reason) }).await?;
         }
         "entitle" => {
             let access =
                 Complimentary { entitlement: name, expires_at: expires_at.unwrap_or_default(), reason: Some(reason) };
             service.entitle(context, &id, access).await?;
         }
-        "alias" => drop(service.add_alias(context, &id, Alias { alias: name }).await?),
-        "tester" => drop(service.mark_tester(context, &id, Tester { tester }).await?),
-        "reverse" => drop(service.reverse_spend(context, spend).await?),
+        "alias" => _ = service.add_alias(context, &id, Alias { alias: name }).await?,
+        "tester" => _ = service.mark_tester(context, &id, Tester { tester }).await?,
+        "reverse" => _ = service.reverse_spend(context, spend).await?,
         _ => return Err(Code::InvalidField.in_field("action", "is not one that this page offers").into()),
     }
     Ok(redirect(&href("customer", &[("id", &id)])))
