@@ -88,7 +88,9 @@ impl Daemon {
 
 impl Drop for Daemon {
     fn drop(&mut self) {
-        drop((self.crash(), self.0.wait()));
+        // PgBouncer has no handler for SIGQUIT, which a shell's background job ignores.
+        let terminate = || kill(Pid::from_raw(self.0.id() as i32), Signal::SIGTERM);
+        drop((self.crash(), terminate(), self.0.wait()));
     }
 }
 
