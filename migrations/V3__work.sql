@@ -51,7 +51,7 @@ CREATE TABLE message_attempts (
 );
 CREATE INDEX message_attempts_by_message ON message_attempts (position);
 
--- How far a long-running task has come.
+-- What a task keeps between its runs: how far it has come, or the report that a period is trued up to.
 CREATE TABLE progress (
     name text PRIMARY KEY,
     state jsonb NOT NULL

@@ -148,9 +148,14 @@ async fn a_true_up_is_posted_once_in_any_form_and_gives_way_to_a_late_purchase()
     assert_eq!(till.usd_earnings("ada").await?, earnings);
 
     sell(&till, "tip.ada", Market::USA).await?;
-    assert_eq!(causes(&reconcile(&till, &["all.gz"], 1).await?), ["estimate USD 3.00", "outdated_true_up USD -7.00"]);
-    reconcile(&till, &["all.gz", "--post"], 0).await?;
     assert_eq!(till.usd_sales().await?, money(["20", "0", "17"]));
+    assert_eq!(balances(&till, "store_receivable").await?, ["USD 23.4"]);
+    assert_eq!(reconcile(&till, &["all.gz", "--post"], 0).await?["true_ups"], json!([]));
+
+    // A regional file leaves the kept figures of other regions in force.
+    reconcile(&till, &["us.txt", "--post"], 0).await?;
+    sell(&till, "coins.100", Market::GERMANY).await?;
+    assert_eq!(balances(&till, "store_receivable").await?, ["USD 23.4"]);
     till.finish().await
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use chrono::{Datelike, NaiveDate, Weekday};
+use serde::{Deserialize, Serialize};
 use tillbook_ledger::{Text, id, money};
 use tillbook_tabular::{Column, DateOrder, Error, Header, Result, Row, Table, date, normal, quoted};
 
 /// The sales of one product in one country, by the currency that customers paid in.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Group {
     pub country: Text,
     pub product: Text,
@@ -15,14 +16,14 @@ pub struct Group {
 }
 
 /// Millionths, negative for returns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Figures {
     pub units: i128,
     pub gross: i128,
     pub proceeds: i128,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reported {
     /// Sales, then returns.
     pub sides: [Figures; 2],

@@ -1,5 +1,6 @@
 //! What the fold gives out: journal entries, rows for reading, and things to be done.
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
@@ -127,6 +128,8 @@ pub enum Effect {
         event: Box<Event>,
     },
     Announce(Change),
+    /// A sale or refund that took effect on this day has changed what the store owes.
+    Owed(Store, NaiveDate),
 }
 
 /// Something the app should hear about.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::event::{Event, RefundAnswer};
 use tillbook_ledger::fact::TokenKind;
@@ -35,6 +36,10 @@ pub enum Task {
         epoch: i32,
         logged_at: Time,
         everything: bool,
+    },
+    /// Trues up again the period of Apple's that begins on this day.
+    TrueUp {
+        first: NaiveDate,
     },
     LookUp {
         package: Text,
@@ -80,6 +85,7 @@ impl Task {
         let (lane, name): (Text, String) = match &self {
             Self::Relay { key, .. } => ("log".into(), format!("relay {key}")),
             Self::Review { epoch, .. } => ("log".into(), format!("review {epoch}")),
+            Self::TrueUp { first } => ("log".into(), format!("true up {first}")),
             Self::LookUp { package, token, .. } => ("google".into(), format!("look up {package} {token}")),
             Self::FindOrder { package, order } => ("google".into(), format!("find {package} {order}")),
             // Google refunds what is acknowledged late, so these do not queue behind lookups.
@@ -118,7 +124,7 @@ impl Service {
                 self.settings.google.app(&purchase.app).filter(|app| app.acknowledge)?;
                 Task::Acknowledge { package: purchase.app, token: purchase.id, kind, product, consume }
             }
-            Effect::Announce(_) => return None,
+            Effect::Announce(_) | Effect::Owed(..) => return None,
         };
         Some(task.job())
     }
@@ -140,6 +146,7 @@ impl Service {
                 Ok(self.append(NewEvent::own(stream, Some(key), &event)).await.map(drop)?)
             }
             Task::Review { epoch, logged_at, everything } => Ok(self.review(epoch, logged_at, everything).await?),
+            Task::TrueUp { first } => Ok(self.true_up_apple(None, first).await.map(drop)?),
             Task::LookUp { package, token, kind } => self.look_up_job(job, package, token, kind).await,
             Task::FindOrder { package, order } => Ok(self.find_order(package, order).await??),
             Task::Acknowledge { package, token, kind, product, consume } => {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use tillbook_apple::report::{Figures, Group, Payment, Reported};
+use tillbook_apple::report::{Figures, Group, Payment};
+use tillbook_ledger::catalog::Version;
 use tillbook_ledger::{Store, Text, Time, money};
 use tillbook_postgres::receivables::Expected;
 
@@ -16,7 +17,7 @@ use super::findings::{Cause, Findings, Subject, estimate};
 pub struct Compared {
     pub first: NaiveDate,
     pub last: NaiveDate,
-    reports: ApplePeriod,
+    pub reports: ApplePeriod,
     /// Each group's app, sales and returns.
     books: BTreeMap<Group, (Text, [Figures; 2])>,
 }
@@ -54,24 +55,8 @@ impl Compared {
         Some(report.gross.abs() - books.gross.abs()).filter(|surplus| surplus.abs() > tolerance).unwrap_or(0)
     }
 
-    /// A regional file does not name its region. Only dollars are the currency of several.
-    fn covers(&self, group: &Group) -> bool {
-        let is_alike =
-            |it: &Group| it.country == group.country || it.currency == group.currency && it.currency != "USD";
-        self.reports.is_whole || self.reports.groups.contains_key(group) || self.reports.groups.keys().any(is_alike)
-    }
-
-    /// What the reports say was earned, by currency.
-    pub fn earned(&self) -> BTreeMap<Text, i128> {
-        let mut earned = BTreeMap::new();
-        for Reported { sides, paid_in, .. } in self.reports.groups.values() {
-            *earned.entry(paid_in.clone()).or_default() += sides[0].proceeds + sides[1].proceeds;
-        }
-        earned
-    }
-
     /// `all` are the periods that were given: a sale that one lacks and the next has is only late.
-    pub fn findings(&self, all: &[Self], opens_at: Time, is_listed: impl Fn(&Text) -> bool) -> Findings {
+    pub fn findings(&self, all: &[Self], version: &Version) -> Findings {
         let mut findings = Findings::new(Store::Apple, self.first, self.last);
         let touches = |it: &&Self| it.last.succ_opt() == Some(self.first) || self.last.succ_opt() == Some(it.first);
         let neighbours = Vec::from_iter(all.iter().filter(touches));
@@ -84,12 +69,12 @@ impl Compared {
             let earliest = reported.and_then(|it| it.earliest).unwrap_or(self.first).min(self.first);
             for side in 0..2 {
                 let (report, books) = self.sides(group, side);
-                if !self.covers(group) {
+                if !self.reports.covers(group) {
                     findings.add(Cause::OtherRegion, &subject, "", currency, -books.proceeds);
                     continue;
                 }
                 findings.cover(&subject);
-                if !sold.contains(product) && !is_listed(product) {
+                if !sold.contains(product) && version.product(Store::Apple, product).is_none() {
                     findings.add(Cause::OtherApp, &subject, "", paid_in, report.proceeds);
                     continue;
                 }
@@ -102,13 +87,13 @@ impl Compared {
                 };
                 let opposed = neighbours
                     .iter()
-                    .filter(|it| it.covers(group))
+                    .filter(|it| it.reports.covers(group))
                     .map(|it| -it.surplus(group, side) * surplus.signum());
                 let late = match opposed.filter(|gross| *gross > 0).sum::<i128>().min(surplus.abs()) {
                     0 if surplus > 0 && earliest < self.first => value,
                     gross => prorated(value, gross, surplus.abs()),
                 };
-                if surplus > 0 && Time::start_of(earliest) < opens_at {
+                if surplus > 0 && Time::start_of(earliest) < version.catalog.opens_at {
                     findings.add(Cause::BeforeOpening, &subject, "", unit, value);
                 } else {
                     findings.add(Cause::Timing, &subject, "", unit, late);

@@ -19,11 +19,29 @@ const NO_REPORT: &str = "it has no header of a report that can be reconciled: Ap
     financial report or payment summary, or Google's earnings report";
 
 /// All that Apple's files say about one period.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ApplePeriod {
     pub groups: BTreeMap<Group, Reported>,
     /// Whether one of the files is for all regions.
     pub is_whole: bool,
+}
+
+impl ApplePeriod {
+    /// A regional file does not name its region. Only dollars are the currency of several.
+    pub fn covers(&self, group: &Group) -> bool {
+        let is_alike =
+            |it: &Group| it.country == group.country || it.currency == group.currency && it.currency != "USD";
+        self.is_whole || self.groups.contains_key(group) || self.groups.keys().any(is_alike)
+    }
+}
+
+/// The proceeds of these groups, by the currency that they are paid in.
+pub fn earned(groups: &BTreeMap<Group, Reported>) -> BTreeMap<Text, i128> {
+    let mut earned = BTreeMap::new();
+    for Reported { sides, paid_in, .. } in groups.values() {
+        *earned.entry(paid_in.clone()).or_default() += sides[0].proceeds + sides[1].proceeds;
+    }
+    earned
 }
 
 #[derive(Debug, Default)]
@@ -77,10 +95,7 @@ impl Given {
 
     /// A country is in one region, so a second file that has it is the same report in another form.
     fn add_financial(&mut self, name: &str, report: Financial) -> Result<(), Error> {
-        let mut earned = BTreeMap::<Text, i128>::new();
-        for Reported { sides, paid_in, .. } in report.groups.values() {
-            *earned.entry(paid_in.clone()).or_default() += sides[0].proceeds + sides[1].proceeds;
-        }
+        let earned = earned(&report.groups);
         let period = self.apple.entry((report.first, report.last)).or_default();
         period.is_whole |= report.is_detailed || earned.len() > 1;
         let countries =

@@ -6,9 +6,8 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 use tillbook_ledger::entry::{Account, Amounts, Draft, Entry, EntryKind, Label};
-use tillbook_ledger::{Environment, Store, Text, Time, id, money, named_enum};
+use tillbook_ledger::{Environment, Store, Text, Time, money, named_enum};
 use utoipa::ToSchema;
-use uuid::Uuid;
 
 use crate::{Code, Result};
 
@@ -82,11 +81,6 @@ impl Findings {
 
     pub fn period(&self) -> String {
         format!("{}/{}", self.first, self.last)
-    }
-
-    /// Holds all of the period's true-ups.
-    pub fn stream(&self) -> Uuid {
-        id::derive(&["true-ups", self.store.name(), &self.first.to_string()])
     }
 
     pub fn cover(&mut self, subject: &Subject) {

@@ -1,9 +1,10 @@
-//! Holds the stores' money reports against the books, and books the true-up.
+//! Holds the stores' money reports against the books, and explains the differences.
 
 mod apple;
 mod files;
 mod findings;
 mod google;
+mod true_ups;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,14 +12,12 @@ use std::path::PathBuf;
 use chrono::NaiveDate;
 use serde::Serialize;
 use tillbook_ledger::entry::{Account, Entry};
-use tillbook_ledger::event::Event;
 use tillbook_ledger::{Store, Text, Time};
-use tillbook_postgres::Connection;
-use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::receivables::Expected;
 
 use self::apple::Compared;
 use self::findings::{Difference, Findings, MAX_LISTED};
+use self::true_ups::posted;
 use crate::jobs::Task;
 use crate::keys::Caller;
 use crate::reports::{Cell, Report};
@@ -76,10 +75,6 @@ impl Reconciliation {
     }
 }
 
-async fn posted(connection: &Connection, findings: &Findings) -> Result<Vec<Entry>> {
-    Ok(connection.entries_of(findings.stream(), 1).await?.into_iter().map(|line| line.booked.entry).collect())
-}
-
 impl Service {
     /// `files` are (name, path); the name is only shown. Nothing is stored unless every file can be read.
     pub async fn reconcile(&self, caller: &Caller, files: &[(String, PathBuf)], post: bool) -> Result<Reconciliation> {
@@ -95,14 +90,12 @@ impl Service {
         for (days, reports) in given.apple {
             periods.push(Compared::new(days, reports, self.expected_of_apple(days).await?));
         }
-        let is_listed = |product: &Text| version.product(Store::Apple, product).is_some();
-        let mut all = Vec::from_iter(periods.iter().map(|period| period.findings(&periods, opens_at, is_listed)));
         if post {
             self.fetch_missing_orders(&given.google, opens_at).await?;
         }
-        let mut lookups = google::Lookups::default();
+        let (mut months, mut lookups) = (Vec::new(), google::Lookups::default());
         for month in given.google.months.keys() {
-            all.push(self.match_orders(&given.google, *month, opens_at, &mut lookups).await?);
+            months.push(self.match_orders(&given.google, *month, opens_at, &mut lookups).await?);
         }
         // The missing ones first, so that they never wait behind orders whose fee merely differs.
         let mut lookups =
@@ -119,10 +112,11 @@ impl Service {
             lookups: lookups.len(),
             notes: given.notes,
         };
-        let mut true_ups = if post { self.post_true_ups(caller, &all).await? } else { Vec::new() }.into_iter();
+        let mut true_ups =
+            if post { self.post_true_ups(caller, &periods, &months).await? } else { Vec::new() }.into_iter();
         let connection = self.database.connect().await?;
-        for mut findings in all {
-            let posted = posted(&connection, &findings).await?;
+        for mut findings in periods.iter().map(|period| period.findings(&periods, version)).chain(months) {
+            let posted = posted(&connection, findings.store, findings.first).await?;
             let outstanding = findings.outstanding(&posted)?;
             findings.note_outdated(&posted, &outstanding);
             let is_settled = outstanding.is_empty() && !posted.is_empty();
@@ -130,11 +124,12 @@ impl Service {
         }
         for (days, payment) in &given.payments {
             let mut expected = BTreeMap::<Text, i128>::new();
-            let trued = posted(&connection, &Findings::new(Store::Apple, days.0, days.1)).await?.into_iter();
+            let trued = posted(&connection, Store::Apple, days.0).await?.into_iter();
             let trued = trued.map(|entry| (entry.label.unit, entry.amounts.get(Account::StoreReceivable).into()));
             let booked = self.expected_of_apple(*days).await?.into_iter().map(|it| (it.currency, it.proceeds));
             booked.chain(trued).for_each(|(currency, amount)| *expected.entry(currency).or_default() += amount);
-            let reported = periods.iter().find(|period| (period.first, period.last) == *days).map(Compared::earned);
+            let reported = periods.iter().find(|period| (period.first, period.last) == *days);
+            let reported = reported.map(|period| files::earned(&period.reports.groups));
             let findings = apple::payment_findings(*days, payment, expected, reported.unwrap_or_default());
             if !findings.listed.is_empty() {
                 result.notes.push(
@@ -163,42 +158,4 @@ impl Service {
         let (from, until) = (Time::start_of(first), Time::end_of(last).plus(1));
         Ok(self.database.scan().await?.expected_groups(Store::Apple, from, until).await?)
     }
-
-    /// Posts what is outstanding for each period, and returns it.
-    async fn post_true_ups(&self, caller: &Caller, all: &[Findings]) -> Result<Vec<Vec<Entry>>> {
-        self.command(None, async |tx| {
-            tx.take_turn("true-ups").await?;
-            self.fold(tx, &Vec::from_iter(all.iter().map(Findings::stream))).await?;
-            let (mut events, mut true_ups) = (Vec::new(), Vec::new());
-            for findings in all {
-                let entries = findings.outstanding(&posted(tx, findings).await?)?;
-                true_ups.push(entries.clone());
-                if entries.is_empty() {
-                    continue;
-                }
-                // Google sends corrections as extra files. One of them alone would undo the others' true-up.
-                for earlier in tx.last_events(findings.stream(), 1).await? {
-                    if let Event::Posted { memo, .. } = serde_json::from_slice(earlier.body())?
-                        && let Some(rows) = memo.strip_prefix(FROM_ROWS).and_then(|rows| rows.parse::<u64>().ok())
-                        && rows > findings.rows
-                    {
-                        return Err(Code::InvalidField.because(format!(
-                            "{} was trued up from {rows} rows, and these files have {}; give all of its files together",
-                            findings.period(),
-                            findings.rows
-                        )));
-                    }
-                }
-                let memo = if findings.rows > 0 { format!("{FROM_ROWS}{}", findings.rows) } else { "true-up".into() };
-                let event = Event::Posted { memo: memo.into(), entries };
-                events.push(NewEvent::own(findings.stream(), None, &event).by(&caller.name));
-            }
-            self.record(tx, &events).await?;
-            Ok(true_ups)
-        })
-        .await
-    }
 }
-
-/// Begins the memo of a Google true-up, which is stored.
-const FROM_ROWS: &str = "true-up; rows read: ";

@@ -1,9 +1,10 @@
 //! Projector tasks: claim dirty streams, fold them, and queue what the fold asks for.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use tillbook_ledger::Time;
-use tillbook_ledger::record::{Change, Effect};
+use tillbook_ledger::record::Effect;
+use tillbook_ledger::{Store, Time};
 use tillbook_postgres::{self as postgres, Gate, MAX_LOCKS, Tx};
 use uuid::Uuid;
 
@@ -77,13 +78,15 @@ impl Service {
     }
 
     pub(crate) async fn queue_effects(&self, tx: &Tx, effects: Vec<Effect>) -> Result<()> {
-        let (mut changes, mut jobs): (Vec<Change>, _) = (Vec::new(), Vec::new());
+        let (mut changes, mut jobs, mut days) = (Vec::new(), Vec::new(), BTreeSet::new());
         for effect in effects {
             match effect {
                 Effect::Announce(change) => changes.push(change),
+                Effect::Owed(Store::Apple, day) => drop(days.insert(day)),
                 other => jobs.extend(self.job_for(other)),
             }
         }
+        jobs.extend(self.jobs_to_true_up(tx, &days).await?);
         tx.enqueue(jobs).await?;
         changes.dedup();
         if !changes.is_empty() {
