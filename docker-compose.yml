@@ -14,6 +14,9 @@ services:
       postgres:
         condition: service_healthy
     read_only: true
+    # For the reports that are uploaded in the console.
+    tmpfs:
+      - /tmp
     stop_grace_period: 30s
     restart: unless-stopped
 

@@ -8,7 +8,7 @@ use tillbook_simulator::Stores;
 use tokio::process::Command;
 
 use crate::figures::measure;
-use crate::ingest::RATE_AND_P99;
+use crate::ingest::{RATE_AND_P99, WARM_UP};
 use crate::load::{self, Connection};
 use crate::support::{Ran, connect, free_port, new_database, wait_until};
 use crate::traffic;
@@ -37,7 +37,7 @@ pub async fn peers(kinds: &[&str]) -> Result<()> {
             wait_until("the peer", async || Ok(Connection::open(&url).await.is_ok())).await?;
             // Gives both of its processes time to start, and its compiler time to warm up.
             tokio::time::sleep(std::time::Duration::from_secs(1)).await;
-            let (warm_up, measured) = requests.split_at(1000);
+            let (warm_up, measured) = requests.split_at(WARM_UP);
             load::send(&url, warm_up.iter()).await?;
             let sent = load::send(&url, load::during(SECONDS, measured.iter())).await?;
             Ok([sent.rate(), sent.latency_ms(0.99)])

@@ -13,6 +13,8 @@ use crate::load::{self, CONNECTIONS, Connection, Request};
 use crate::support::Till;
 use crate::traffic;
 
+/// Requests that are not timed, while Tillbook or a peer opens its connections.
+pub const WARM_UP: usize = 1000;
 pub const RATE_AND_P99: [&str; 2] = ["a second", "ms p99"];
 
 pub fn signed(till: &Till, events_a_stream: usize) -> Vec<Request> {
@@ -30,7 +32,9 @@ pub async fn new_notifications(what: &str, events_a_stream: usize) -> Result<f64
     let run = async || {
         let till = traffic::start().await?;
         let requests = signed(&till, events_a_stream);
-        let [rate, p99] = deliver(&till, &requests).await?;
+        let (warm_up, measured) = requests.split_at(WARM_UP);
+        deliver(&till, warm_up).await?;
+        let [rate, p99] = deliver(&till, measured).await?;
         ensure!(till.status().await?.deliveries == requests.len() as u64, "not every notification was logged");
         let sizes = "SELECT pg_total_relation_size('events')::float8, (SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables)::float8";
         let (sizes, count) = (till.sql().await?.query_one(sizes, &[]).await?, requests.len() as f64);

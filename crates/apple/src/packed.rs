@@ -54,27 +54,13 @@ pub(crate) struct Part {
 pub struct Packed(pub(crate) Vec<Part>);
 
 impl Packed {
-    /// Packs `original`, given its parts and where each nested one lies in the outer payload.
-    /// If cutting them out could not be undone, the outer payload stays whole.
-    pub(crate) fn new(
-        mut parts: Vec<Part>,
-        places: &[std::ops::Range<usize>],
-        original: &str,
-        headers: &[Header],
-    ) -> Self {
-        let whole = std::mem::take(&mut parts[0].payload);
-        let mut from = 0;
-        for place in places {
-            parts[0].payload.extend_from_slice(&whole[from..place.start]);
-            parts[0].payload.push(CUT);
-            from = place.end;
+    /// Cuts the nested parts out of the outer payload, where they lie at `places`. With none it stays whole.
+    /// Base64 that is not canonical is refused on decoding, so encoding a part again gives the text that was cut.
+    pub(crate) fn new(mut parts: Vec<Part>, places: &[std::ops::Range<usize>]) -> Self {
+        for place in places.iter().rev() {
+            parts[0].payload.splice(place.clone(), [CUT]);
         }
-        parts[0].payload.extend_from_slice(&whole[from..]);
-        let mut packed = Self(parts);
-        if packed.original(headers).as_deref() != Some(original) {
-            packed.0[0].payload = whole;
-        }
-        packed
+        Self(parts)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -159,4 +145,15 @@ fn read_part(rest: &mut &[u8]) -> Option<Part> {
     let signature = rest.split_off(..64)?.try_into().ok()?;
     let length = u32::from_be_bytes(rest.split_off(..4)?.try_into().ok()?);
     Some(Part { role, header, signature, payload: rest.split_off(..length as usize)?.to_vec() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_canonical_base64_decodes() {
+        let decodes = ["QQ", "QR", "QQ==", "Q Q", "+w"].map(|text| URL_SAFE_NO_PAD.decode_to_vec(text).is_ok());
+        assert_eq!(decodes, [true, false, false, false, false]);
+    }
 }

@@ -180,13 +180,16 @@ impl Verifier {
             }
         }
 
-        let places: Vec<_> = found.iter().map(|(_, raw)| offset(raw) + 1..offset(raw) + raw.get().len() - 1).collect();
+        // A JWS that was written with escapes could not be put back as it was.
+        let is_verbatim = texts.iter().all(|text| matches!(text, Cow::Borrowed(_)));
+        let place = |(_, raw): &(Role, &RawValue)| offset(raw) + 1..offset(raw) + raw.get().len() - 1;
+        let places: Vec<_> = found.iter().filter(|_| is_verbatim).map(place).collect();
         let nested = nested.into_iter().zip(&found).zip(&headers[1..]);
         let mut parts: Vec<Part> = nested.map(|((jws, (role, _)), header)| jws.into_part(*role, header)).collect();
         drop(texts);
         parts.insert(0, outer.into_part(Role::Notification, &headers[0]));
         headers.dedup_by_key(|header| header.id);
-        Ok(Verified { packed: Packed::new(parts, &places, text, &headers), headers })
+        Ok(Verified { packed: Packed::new(parts, &places), headers })
     }
 
     /// Verifies a transaction on its own, as an app or the API presents it.

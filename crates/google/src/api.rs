@@ -1,6 +1,5 @@
 //! A client for the Play Developer API.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
@@ -13,17 +12,13 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use tillbook_ledger::event::{RefundAnswer, RefundPreference};
 use tillbook_ledger::fact::TokenKind;
-use tillbook_ledger::money::Ratio;
 use tillbook_ledger::{Text, Time};
 use tokio::sync::Mutex;
 use url::Url;
 
-use crate::answer::Answer;
-use crate::resource::{Int, OneTime, Order, Subscription};
+use crate::resource::Int;
 
 const SCOPE: &str = "https://www.googleapis.com/auth/androidpublisher";
-/// How far back a lookup follows renewal numbers: twenty years of weekly renewals.
-const MAX_RENEWALS: usize = 1040;
 /// Fields with names, addresses or free text, which the log could never forget.
 #[rustfmt::skip]
 const PERSONAL_FIELDS: [&str; 7] = [
@@ -83,7 +78,7 @@ pub struct ServiceAccount {
 
 /// Google counts each of these against a quota of its own.
 #[derive(Clone, Copy)]
-enum Bucket {
+pub(crate) enum Bucket {
     Subscriptions,
     OneTime,
     Orders,
@@ -141,15 +136,6 @@ fn scrub(value: &mut Value) {
         }),
         _ => {}
     }
-}
-
-/// The ids of the orders before `latest`, newest first: renewals add `..0`, `..1` and so on to the first id.
-fn earlier_orders(latest: &str) -> impl Iterator<Item = Text> {
-    let numbered = latest.rsplit_once("..").and_then(|(first, number)| Some((first, number.parse::<u32>().ok()?)));
-    let ids = numbered.into_iter().flat_map(|(first, number)| {
-        (0..number).rev().map(move |number| format!("{first}..{number}").into()).chain([first.into()])
-    });
-    ids.take(MAX_RENEWALS)
 }
 
 impl Api {
@@ -233,99 +219,16 @@ impl Api {
         })
     }
 
-    async fn resource(&self, bucket: Bucket, package: &str, path: &[&str]) -> Result<Box<RawValue>, ApiError> {
+    pub(crate) async fn resource(
+        &self,
+        bucket: Bucket,
+        package: &str,
+        path: &[&str],
+    ) -> Result<Box<RawValue>, ApiError> {
         let bytes = self.send(bucket, self.request(Method::GET, package, path)).await?.bytes().await?;
         let mut value: Value = serde_json::from_slice(&bytes)?;
         scrub(&mut value);
         Ok(to_raw_value(&value)?)
-    }
-
-    /// None if Google does not know the order, which for a new one may be a matter of seconds.
-    async fn order(&self, package: &str, order_id: &str) -> Result<Option<(Order, Box<RawValue>)>, ApiError> {
-        match self.resource(Bucket::Orders, package, &["orders", order_id]).await {
-            Ok(raw) => Ok(Some((serde_json::from_str(raw.get())?, raw))),
-            Err(error) if error.is_unknown() => Ok(None),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// The token that an order belongs to, and its kind.
-    pub async fn token_of(&self, package: &str, order_id: &str) -> Result<Option<(Text, TokenKind)>, ApiError> {
-        Ok(self.order(package, order_id).await?.and_then(|(order, _)| {
-            let is_subscription = order.line_items.iter().any(|item| item.subscription_details.is_some());
-            Some((order.purchase_token?, if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime }))
-        }))
-    }
-
-    /// Fills `answer` with its token's state, its latest orders, the `wanted` ones, and the earlier ones since
-    /// `opens_at` that are not `known` (with when they were paid). Returns whether an order lags: it is not
-    /// there, is pending, or does not show a refund that is known of.
-    pub async fn look_up(
-        &self,
-        answer: &mut Answer,
-        wanted: &[Text],
-        known: &[(Text, Time)],
-        opens_at: Time,
-    ) -> Result<bool, ApiError> {
-        let (bucket, api) = match answer.kind {
-            TokenKind::Subscription => (Bucket::Subscriptions, "subscriptionsv2"),
-            TokenKind::OneTime => (Bucket::OneTime, "productsv2"),
-        };
-        answer.purchase =
-            match self.resource(bucket, &answer.package, &["purchases", api, "tokens", &answer.token]).await {
-                Ok(purchase) => Some(purchase),
-                // Orders outlive their token, and a refund of one still has to be booked.
-                Err(error) if error.status() == Some(410) && !wanted.is_empty() => None,
-                Err(error) => return Err(error),
-            };
-        let mut items = Vec::new();
-        let latest: BTreeSet<Text> = match (answer.kind, answer.purchase.as_deref().map(RawValue::get)) {
-            (_, None) => BTreeSet::new(),
-            (TokenKind::Subscription, Some(json)) => {
-                let items = serde_json::from_str::<Subscription>(json)?.line_items;
-                items.into_iter().filter_map(|item| item.latest_successful_order_id).collect()
-            }
-            (TokenKind::OneTime, Some(json)) => {
-                let purchase: OneTime = serde_json::from_str(json)?;
-                items = purchase.product_line_item;
-                purchase
-                    .order_id
-                    .filter(|_| purchase.purchase_state_context.purchase_state != "PENDING")
-                    .into_iter()
-                    .collect()
-            }
-        };
-
-        let mut paid_at: std::collections::HashMap<Text, Option<Time>> = std::collections::HashMap::new();
-        let mut is_lacking = false;
-        for id in latest.iter().chain(wanted.iter().filter(|id| !latest.contains(*id))) {
-            let found = self.order(&answer.package, id).await?;
-            is_lacking |= found.as_ref().map_or(latest.contains(id), |(order, _)| {
-                let lacks_refund = wanted.contains(id) && order.refunded_share() == Ratio::ZERO;
-                order.is_pending()
-                    || lacks_refund
-                    || matches!(&items[..], [item] if item.product_offer_details.is_ahead_of(order))
-            });
-            paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
-            answer.orders.extend(found.map(|(_, raw)| raw));
-        }
-        paid_at.extend(known.iter().map(|(id, at)| (id.clone(), Some(*at))));
-        for newest in &latest {
-            let mut reached = paid_at[newest];
-            for id in earlier_orders(newest) {
-                if reached.is_some_and(|at| at < opens_at) {
-                    break;
-                }
-                if !paid_at.contains_key(&id) {
-                    let found = self.order(&answer.package, &id).await?;
-                    paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
-                    answer.orders.extend(found.map(|(_, raw)| raw));
-                }
-                reached = paid_at[&id];
-            }
-        }
-        answer.facts()?;
-        Ok(is_lacking)
     }
 
     /// Consuming a one-time purchase acknowledges it too, and lets the product be bought again.

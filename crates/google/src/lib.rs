@@ -3,6 +3,7 @@
 mod answer;
 mod api;
 mod auth;
+mod lookup;
 mod notification;
 pub mod report;
 mod resource;

@@ -45,6 +45,7 @@ named_enum! {
 }
 
 /// What an entry adds to each account: debits positive, credits negative, summing to zero.
+/// A sum that overflows panics in any build, which sets its stream aside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "BTreeMap<Account, i64>", try_from = "BTreeMap<Account, i64>")]
 pub struct Amounts([i64; Account::COUNT]);
@@ -59,8 +60,8 @@ impl Amounts {
     }
 
     pub fn and(mut self, debit: Account, credit: Account, amount: i64) -> Self {
-        self.0[debit as usize] += amount;
-        self.0[credit as usize] -= amount;
+        self.0[debit as usize] = self.get(debit).strict_add(amount);
+        self.0[credit as usize] = self.get(credit).strict_sub(amount);
         self
     }
 
@@ -77,7 +78,7 @@ impl Amounts {
     }
 
     pub fn negated(self) -> Self {
-        Self(self.0.map(|amount| -amount))
+        Self(self.0.map(i64::strict_neg))
     }
 
     pub fn checked_add(mut self, other: &Self) -> Option<Self> {

@@ -196,7 +196,7 @@ pub struct Gift {
 
 impl Gift {
     pub fn earning(&self, coins: i64) -> i64 {
-        self.exchange.of(self.per_coin * coins)
+        self.exchange.of(self.per_coin.strict_mul(coins))
     }
 }
 

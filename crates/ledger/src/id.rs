@@ -99,6 +99,16 @@ pub fn party(id: &str) -> Result<Text, BadId> {
     }
 }
 
+/// Whether it could be one of Apple's transaction ids. They go into URLs.
+pub fn is_transaction_id(text: &str) -> bool {
+    (1..=32).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether it could be one of Google's purchase tokens. They go into URLs, where dots alone would be a path.
+pub fn is_purchase_token(text: &str) -> bool {
+    !text.trim_matches('.').is_empty() && text.len() <= 4096 && !text.contains(char::is_control)
+}
+
 /// A store's own name for something, made fit for an indexed PostgreSQL column.
 pub fn label(text: &str) -> Text {
     if text.len() <= MAX_ID_BYTES && !text.contains('\0') {

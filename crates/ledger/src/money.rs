@@ -60,7 +60,7 @@ impl Ratio {
     }
 
     pub fn of_total(self, amount: i128) -> i128 {
-        let (product, denominator) = (amount * i128::from(self.numerator), i128::from(self.denominator));
+        let (product, denominator) = (amount.strict_mul(self.numerator.into()), i128::from(self.denominator));
         (product + product.signum() * (denominator / 2)) / denominator
     }
 

@@ -3,7 +3,7 @@
 use tillbook_ledger::{Text, Time};
 use tokio_postgres::Row;
 
-use crate::connection::{Columns, column};
+use crate::columns::{Columns, column};
 use crate::{Connection, Result};
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use tillbook_ledger::{Environment, Text, Time, id};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use crate::connection::{Columns, column, strs};
+use crate::columns::{Columns, column, strs};
 use crate::{Connection, Error, Lock, Result, Tx};
 
 /// All the ids that are one customer.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use crate::connection::column;
+use crate::columns::column;
 use crate::{Connection, Result, Tx};
 
 #[derive(Clone, Debug)]

@@ -1,16 +1,14 @@
-//! The job queue, and the progress of long-running tasks.
+//! The job queue.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tillbook_ledger::{Text, Time};
 use tokio_postgres::types::Json;
 use uuid::Uuid;
 
-use crate::connection::{Columns, column};
+use crate::columns::{Columns, column};
 use crate::{Connection, Result};
 
 /// A running job's lease is renewed well within this; a dead process's runs out.
@@ -61,7 +59,7 @@ impl Connection {
         let sql = "INSERT INTO jobs AS j (id, lane, task, wants, run_at)
             SELECT id, lane, task, ARRAY(SELECT jsonb_array_elements_text(wants)), now()
             FROM unnest($1::uuid[], $2::text[], $3::jsonb[], $4::jsonb[]) new (id, lane, task, wants)
-            ON CONFLICT (id) DO UPDATE SET generation = j.generation + 1,  task = excluded.task,
+            ON CONFLICT (id) DO UPDATE SET generation = j.generation + 1, task = excluded.task,
                 wants = ARRAY(SELECT DISTINCT unnest(j.wants || excluded.wants)),
                 run_at = CASE WHEN j.lease IS NULL AND j.failures = 0 THEN least(j.run_at, now()) ELSE j.run_at END";
         let jobs = || merged.values();
@@ -151,15 +149,5 @@ impl Connection {
             crate::status::IS_BACKLOG
         );
         Ok(self.one(&sql, &[&lanes, &time.utc()]).await?.get(0))
-    }
-
-    pub async fn progress<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let row = self.optional("SELECT state FROM progress WHERE name = $1", &[&name]).await?;
-        Ok(row.map(|row| serde_json::from_value(row.get(0))).transpose()?)
-    }
-
-    pub async fn save_progress(&self, name: &str, state: &(impl Serialize + Sync)) -> Result<()> {
-        let sql = "INSERT INTO progress VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET state = excluded.state";
-        self.execute(sql, &[&name, &serde_json::to_value(state)?]).await.map(drop)
     }
 }

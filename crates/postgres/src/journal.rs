@@ -11,7 +11,8 @@ use tillbook_ledger::{Environment, Text, Time};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use crate::connection::{Columns, column, strs};
+use crate::columns::{Columns, column, strs};
+use crate::connection::Params;
 use crate::rollups::per_account;
 use crate::{Connection, Error, Result};
 
@@ -126,8 +127,7 @@ impl Connection {
             ORDER BY booked_on, stream, n, line LIMIT $8",
             *ENTRY
         );
-        let params: crate::connection::Params =
-            &[&span.environment.name(), &day, &stream, &n, &line, &span.from, &span.to, &limit];
+        let params: Params = &[&span.environment.name(), &day, &stream, &n, &line, &span.from, &span.to, &limit];
         let rows = self.client().query_raw(&sql, params.iter().copied()).await?;
         Ok(rows.map(|row| Line::read(&row?)))
     }
@@ -144,8 +144,7 @@ impl Connection {
         let changes = "FROM entries WHERE customer = ANY ($2) AND environment = $1
             AND (wallets IS NOT NULL OR customer_debt IS NOT NULL OR coins_clawed_back IS NOT NULL)
             AND recorded_at <= $3 AND (recorded_at, stream, n, line) < ($3, $4, $5, $6)";
-        let params: crate::connection::Params =
-            &[&environment.name(), &strs(ids), &at.utc(), &stream, &n, &line, &limit];
+        let params: Params = &[&environment.name(), &strs(ids), &at.utc(), &stream, &n, &line, &limit];
         let sql =
             format!("SELECT {} {changes} ORDER BY recorded_at DESC, stream DESC, n DESC, line DESC LIMIT $7", *ENTRY);
         let page = lines(self.query(&sql, params).await?)?;

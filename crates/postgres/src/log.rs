@@ -1,19 +1,17 @@
-//! The append-only log.
+//! The events of the append-only log, and reading them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use aws_lc_rs::digest::{Context, SHA256};
 use futures_util::{Stream, TryStreamExt};
 use tillbook_ledger::event::{Event, Logged};
-use tillbook_ledger::id::GLOBAL_STREAM;
 use tillbook_ledger::wallet::Decided;
 use tillbook_ledger::{Text, Time};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use crate::connection::{Columns, column};
-use crate::{Connection, Error, Lock, Result, Tx};
+use crate::columns::{Columns, column};
+use crate::{Connection, Error, Result, Tx};
 
 /// How an event's body is written. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr, strum::IntoStaticStr)]
@@ -122,15 +120,15 @@ impl Stored {
     }
 }
 
-struct Place {
-    stream: Uuid,
-    n: i32,
-    epoch: i32,
-    recorded_at: Time,
+pub(crate) struct Place {
+    pub stream: Uuid,
+    pub n: i32,
+    pub epoch: i32,
+    pub recorded_at: Time,
 }
 
 impl Place {
-    fn hash(&self, previous: &[u8], format: i16, key: Option<Uuid>, actor: Option<&str>, body: &[u8]) -> Vec<u8> {
+    pub fn hash(&self, previous: &[u8], format: i16, key: Option<Uuid>, actor: Option<&str>, body: &[u8]) -> Vec<u8> {
         let (actor, key) = (actor.unwrap_or_default().as_bytes(), key.unwrap_or_default());
         let numbers = [self.n.into(), self.epoch.into(), self.recorded_at.millis(), format.into(), actor.len() as i64];
         let mut context = Context::new(&SHA256);
@@ -143,77 +141,6 @@ impl Place {
 }
 
 impl Tx {
-    /// Appends the events whose keys are new, marks them dirty, and says of each whether it was appended.
-    pub async fn append(&mut self, events: &[NewEvent]) -> Result<Vec<bool>> {
-        if events.is_empty() {
-            return Ok(Vec::new());
-        }
-        // A repeat is in the stream of its original, so this lock also keeps the two from racing.
-        let streams = Vec::from_iter(HashSet::<Uuid>::from_iter(events.iter().map(|event| event.stream)));
-        let sql = "SELECT s, head.n, head.hash
-            FROM unnest($1::uuid[]) s, LATERAL (SELECT n, hash FROM events WHERE stream = s ORDER BY n DESC LIMIT 1) head
-            UNION ALL SELECT key, NULL, NULL FROM events WHERE key = ANY ($2)";
-        let keys: Vec<Uuid> = events.iter().filter_map(|event| event.key).collect();
-        let (mut heads, mut logged) = (HashMap::<Uuid, (i32, Vec<u8>)>::new(), HashSet::<Uuid>::new());
-        for row in self.lock_and_query(Lock::Head, &streams, sql, &[&streams, &keys]).await? {
-            match row.get::<_, Option<i32>>(1) {
-                Some(n) => drop(heads.insert(row.get(0), (n, row.get(2)))),
-                None => drop(logged.insert(row.get(0))),
-            }
-        }
-
-        let appended: Vec<bool> = events.iter().map(|event| event.key.is_none_or(|key| logged.insert(key))).collect();
-        let new: Vec<&NewEvent> =
-            events.iter().zip(&appended).filter_map(|(event, new)| new.then_some(event)).collect();
-        if new.is_empty() {
-            return self.await_standbys().await.map(|()| appended);
-        }
-        let (epoch, recorded_at) = (self.history.epoch(), self.now);
-        let chain = |event: &&NewEvent| {
-            let (n, hash) = heads.entry(event.stream).or_default();
-            *n += 1;
-            let place = Place { stream: event.stream, n: *n, epoch, recorded_at };
-            *hash = place.hash(hash, event.format as i16, event.key, event.actor.as_deref(), &event.body);
-            (*n, hash.clone())
-        };
-        let (numbers, hashes): (Vec<i32>, Vec<Vec<u8>>) = new.iter().map(chain).unzip();
-        let sql = "WITH logged AS (
-                INSERT INTO events (stream, n, key, format, actor, hash, body, epoch, recorded_at)
-                SELECT unnest($1::uuid[]), unnest($2::int[]), unnest($3::uuid[]), unnest($4::smallint[]),
-                    unnest($5::text[]), unnest($6::bytea[]), unnest($7::bytea[]), $8, $9
-            ), named AS (
-                INSERT INTO apple_headers SELECT * FROM unnest($13::uuid[], $14::text[]) new (id, header)
-                WHERE NOT EXISTS (SELECT FROM apple_headers WHERE id = new.id) ON CONFLICT DO NOTHING
-            ), counted AS (
-                INSERT INTO delivery_counts SELECT $11::bigint WHERE $11 > 0
-            )
-            INSERT INTO dirty SELECT *, $9 FROM unnest($1, $2, $10::text[]) m (stream, n, customer) WHERE stream <> $12";
-        let headers: BTreeMap<Uuid, &str> =
-            new.iter().flat_map(|event| &event.headers).map(|(id, text)| (*id, &**text)).collect();
-        let deliveries = new.iter().filter(|event| event.format.is_delivery()).count() as i64;
-        self.execute(
-            sql,
-            &[
-                &column(&new, |event| event.stream),
-                &numbers,
-                &column(&new, |event| event.key),
-                &column(&new, |event| event.format as i16),
-                &column(&new, |event| event.actor.as_deref()),
-                &hashes,
-                &column(&new, |event| &event.body),
-                &epoch,
-                &recorded_at.utc(),
-                &column(&new, |event| event.customer.as_deref()),
-                &deliveries,
-                &GLOBAL_STREAM,
-                &Vec::from_iter(headers.keys()),
-                &Vec::from_iter(headers.values()),
-            ],
-        )
-        .await?;
-        Ok(appended)
-    }
-
     /// Under the exclusive gate: a position that every event so far is at or before, and every later one after.
     pub async fn last_position(&self) -> Result<i64> {
         Ok(self.one("SELECT nextval(pg_get_serial_sequence('events', 'position'))", &[]).await?.get(0))

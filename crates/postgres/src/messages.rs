@@ -3,7 +3,7 @@
 use tillbook_ledger::record::Change;
 use tillbook_ledger::{Environment, Time};
 
-use crate::connection::{Columns, column};
+use crate::columns::{Columns, column};
 use crate::{Connection, Result, Tx};
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use tillbook_ledger::{Text, Time};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use crate::connection::{Columns, column};
+use crate::columns::{Columns, column};
 use crate::{Connection, Result};
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use tillbook_ledger::record::{Effect, Output};
 use tillbook_ledger::{Text, Time};
 use uuid::Uuid;
 
-use crate::connection::{column, strs};
+use crate::columns::{column, strs};
 use crate::log::{EVENT, NewEvent, Stored};
 use crate::rebuild::Mode;
 use crate::rollups::Deltas;

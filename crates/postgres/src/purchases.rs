@@ -6,7 +6,8 @@ use tillbook_ledger::{Environment, Store, Text, Time};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use crate::connection::{Columns, column, strs};
+use crate::columns::{Columns, column, strs};
+use crate::connection::Params;
 use crate::{Connection, Result};
 
 const CHARGE: &str = "stream, key, reference, environment, store, app, product, kind, country, quantity, customer, holder,
@@ -67,7 +68,7 @@ fn charge(row: &Row) -> Result<Charge> {
 }
 
 impl Connection {
-    async fn charges(&self, rest: &str, params: crate::connection::Params<'_>) -> Result<Vec<Charge>> {
+    async fn charges(&self, rest: &str, params: Params<'_>) -> Result<Vec<Charge>> {
         self.query(&format!("SELECT {CHARGE} FROM charges {rest}"), params).await?.iter().map(charge).collect()
     }
 

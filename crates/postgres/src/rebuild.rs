@@ -7,7 +7,7 @@ use tillbook_ledger::fold::{RULES, Stream};
 use tillbook_ledger::id::GLOBAL_STREAM;
 use uuid::Uuid;
 
-use crate::connection::column;
+use crate::columns::column;
 use crate::log::NewEvent;
 use crate::projection::{Failure, by_stream, run};
 use crate::rows::stream_of;

@@ -4,7 +4,8 @@ use futures_util::{Stream, StreamExt};
 use tillbook_ledger::{Store, Text, Time};
 use tokio_postgres::Row;
 
-use crate::connection::{Columns, Params, column};
+use crate::columns::{Columns, column};
+use crate::connection::Params;
 use crate::{Connection, Result};
 
 /// Sales, or refunds, that share a group or an order. A reversed refund counts as a sale.

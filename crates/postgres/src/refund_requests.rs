@@ -9,7 +9,8 @@ use tokio_postgres::Row;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::connection::{Columns, Params, strs};
+use crate::columns::{Columns, strs};
+use crate::connection::Params;
 use crate::{Connection, Result};
 
 named_enum! {

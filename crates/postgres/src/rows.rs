@@ -10,6 +10,7 @@ use tillbook_ledger::{Text, Time};
 use tokio_postgres::types::{IsNull, Kind, ToSql, Type, to_sql_checked};
 use uuid::Uuid;
 
+use crate::columns::column;
 use crate::{Connection, Result};
 
 const COPY_HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
@@ -117,15 +118,17 @@ impl Rows {
         Ok(sink.finish().await.map(drop)?)
     }
 
+    /// The claim on a stream keeps other writers away, so this needs none of the locking of `ON CONFLICT`.
     pub async fn upsert(&self, connection: &Connection) -> Result<()> {
         if self.rows.is_empty() {
             return Ok(());
         }
         let Table { name, key, values } = self.table;
-        let updates: Vec<String> = values.iter().map(|column| format!("{column} = excluded.{column}")).collect();
-        let (key, updates) = (key.join(", "), updates.join(", "));
+        let same = column(*key, |column| format!("old.{column} = new.{column}")).join(" AND ");
+        let updates = column(*values, |column| format!("{column} = new.{column}")).join(", ");
         let sql = format!(
-            "INSERT INTO {name} SELECT * FROM unnest($1::{name}[]) ON CONFLICT ({key}) DO UPDATE SET {updates}"
+            "MERGE INTO {name} old USING unnest($1::{name}[]) new ON {same}
+            WHEN MATCHED THEN UPDATE SET {updates} WHEN NOT MATCHED THEN INSERT VALUES (new.*)"
         );
         connection.execute(&sql, &[self]).await.map(drop)
     }

@@ -4,7 +4,8 @@ use futures_util::{Stream, StreamExt};
 use tillbook_ledger::{Text, Time};
 use uuid::Uuid;
 
-use crate::connection::column;
+use crate::columns::column;
+use crate::connection::Params;
 use crate::{Connection, Result};
 
 #[derive(Debug)]
@@ -48,7 +49,7 @@ impl Staging {
     pub async fn add(&self, rows: &[Staged]) -> Result<()> {
         let sql = "INSERT INTO staged SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::uuid[], $4::uuid[],
             $5::text[], $6::text[], $7::timestamptz[], $8::text[])";
-        let params: crate::connection::Params = &[
+        let params: Params = &[
             &column(rows, |row| row.place),
             &column(rows, |row| row.line),
             &column(rows, |row| row.key),

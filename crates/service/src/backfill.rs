@@ -8,9 +8,9 @@ use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Store, Text, Time, id};
 use tillbook_postgres::log::{Format, NewEvent};
 
-use crate::ingest::{apple_event, now};
+use crate::ingest::apple_event;
 use crate::jobs::{Outcome, Setback, Task, backoff};
-use crate::{Code, Result, Service};
+use crate::{Code, Result, Service, now};
 
 /// Apple retries for 157 hours, so a daily search of this much overlaps any notification still on its way.
 const OVERLAP_MS: i64 = 8 * DAY_MS;

@@ -7,8 +7,7 @@ use tillbook_apple as apple;
 use tillbook_ledger::time::HOUR_MS;
 use tillbook_ledger::{Environment, Store, Text};
 
-use crate::ingest::now;
-use crate::{Result, Service};
+use crate::{Result, Service, now};
 
 const OLDEST_POSTGRES: i32 = 150_000;
 /// Tokens for both stores are refused when a clock is off by about a minute.

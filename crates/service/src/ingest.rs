@@ -1,26 +1,17 @@
 //! The way in for notifications: verify, append, and only then acknowledge.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use chrono::Utc;
 use tillbook_apple::{self as apple, Verified};
 use tillbook_google::{self as google, Push};
 use tillbook_ledger::fact::Fact;
-use tillbook_ledger::{Environment, Store, Text, Time, id};
+use tillbook_ledger::{Environment, Store, Text, id};
 use tillbook_postgres::log::{Format, NewEvent};
-use tillbook_postgres::status::RepeatKey;
-use tillbook_postgres::{Gate, Tx};
+use tillbook_postgres::repeats::RepeatKey;
 
-use crate::batch::{Batcher, isolating};
-use crate::{Code, Error, Result, Service};
-
-#[derive(Default)]
-pub struct Ingest {
-    pub(crate) appends: Batcher<NewEvent, bool>,
-    /// Counts and amounts that have not been written yet.
-    repeats: Mutex<BTreeMap<RepeatKey, (i64, i128)>>,
-}
+use crate::batch::isolating;
+use crate::repeats::worth;
+use crate::{Code, Error, Result, Service, now};
 
 pub struct GooglePush<'a> {
     pub token: Option<&'a str>,
@@ -31,13 +22,9 @@ pub struct GooglePush<'a> {
 }
 
 pub(crate) async fn append_batch(service: Service, appends: Arc<[NewEvent]>) -> Result<Vec<Result<bool>>> {
-    async fn commit(mut tx: Tx, appends: &[NewEvent]) -> Result<Vec<Result<bool>>> {
-        let appended = tx.append(appends).await?;
-        tx.commit().await?;
-        Ok(appended.into_iter().map(Ok).collect())
-    }
-    let answers =
-        isolating(&appends, |appends| service.database.transact(Gate::Shared, move |tx| commit(tx, appends))).await?;
+    let database = &service.database;
+    let append = |appends| async move { Ok(database.append(appends).await?.into_iter().map(Ok).collect()) };
+    let answers = isolating(&appends, append).await?;
     if answers.iter().any(|answer| matches!(answer, Ok(true))) {
         service.wake.projector.notify_one();
     }
@@ -71,23 +58,6 @@ pub(crate) fn apple_refusal(rejection: apple::Rejection, code: Code) -> Error {
         .because(rejection)
 }
 
-pub(crate) fn now() -> Time {
-    Utc::now().into()
-}
-
-/// The currency and the money that a handler would move on getting this notification.
-fn worth(decoded: &apple::Decoded) -> Option<(Text, i64)> {
-    let charge =
-        decoded.facts.iter().find_map(|fact| if let Fact::Charge(charge) = fact { Some(charge) } else { None })?;
-    let price = &charge.price.as_ref().filter(|_| !charge.details.value.access_only)?.value;
-    let amount = match decoded.kind.as_str() {
-        "REFUND" => charge.refunds.iter().map(|refund| refund.share).max()?.of(price.gross),
-        "SUBSCRIBED" | "DID_RENEW" | "ONE_TIME_CHARGE" | "REFUND_REVERSED" => price.gross,
-        _ => charge.is_upgrade.then_some(price.gross)?,
-    };
-    Some((price.currency.clone(), amount))
-}
-
 /// What logs and statistics say of a delivery.
 struct Delivered {
     id: Text,
@@ -99,7 +69,7 @@ struct Delivered {
 impl Service {
     /// Appends an event in the next group commit, and says whether it was new.
     pub(crate) async fn append(&self, event: NewEvent) -> Result<bool> {
-        self.ingest.appends.submit(event).await
+        self.appends.submit(event).await
     }
 
     /// Takes the body of a notification from Apple. Success means that it is in the log.
@@ -185,25 +155,8 @@ impl Service {
         if !appended
             .map_err(|error| if error.code() == Code::Internal { Code::Unavailable.because(error) } else { error })?
         {
-            self.count_repeats([(repeat, (1, amount.into()))]);
+            self.repeats.count([(repeat, (1, amount.into()))]);
         }
         Ok(())
-    }
-
-    fn count_repeats(&self, counted: impl IntoIterator<Item = (RepeatKey, (i64, i128))>) {
-        let mut repeats = self.ingest.repeats.lock().expect("no panic while held");
-        for (key, (count, amount)) in counted {
-            let sums = repeats.entry(key).or_default();
-            *sums = (sums.0 + count, sums.1 + amount);
-        }
-    }
-
-    pub(crate) async fn save_repeats(&self) -> Result<()> {
-        let repeats = Vec::from_iter(std::mem::take(&mut *self.ingest.repeats.lock().expect("no panic while held")));
-        if repeats.is_empty() {
-            return Ok(());
-        }
-        let saved = async { self.database.connect().await?.add_repeats(&repeats).await }.await;
-        Ok(saved.inspect_err(|_| self.count_repeats(repeats))?)
     }
 }

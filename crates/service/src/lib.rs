@@ -15,6 +15,7 @@ pub mod page;
 pub mod reads;
 pub mod rebuild;
 pub mod reconcile;
+mod repeats;
 pub mod reports;
 pub mod settings;
 mod stores;
@@ -24,7 +25,9 @@ pub mod verify;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use tillbook_ledger::Time;
 use tillbook_postgres::Database;
+use tillbook_postgres::log::NewEvent;
 use tokio::sync::Notify;
 
 pub use self::error::{Code, Error, Refusal, Result};
@@ -42,7 +45,8 @@ pub struct Shared {
     stores: stores::Stores,
     metrics: metrics::Metrics,
     keys: keys::Keys,
-    ingest: ingest::Ingest,
+    repeats: repeats::Repeats,
+    appends: batch::Batcher<NewEvent, bool>,
     spends: batch::Batcher<commands::spends::Asked, commands::spends::Spent>,
     customer_reads: batch::Batcher<reads::customers::Asked, reads::customers::CustomerState>,
     wake: Wake,
@@ -55,6 +59,11 @@ struct Wake {
     spare_projectors: Notify,
     jobs: Notify,
     announcer: Notify,
+}
+
+/// This machine's clock. What is logged takes the database's.
+fn now() -> Time {
+    chrono::Utc::now().into()
 }
 
 impl Deref for Service {
@@ -75,13 +84,14 @@ impl Service {
             stores: stores::Stores::new(&settings)?,
             metrics: metrics::Metrics::new(),
             keys: keys::Keys::new(settings.api_key.as_ref())?,
-            ingest: ingest::Ingest::default(),
+            repeats: repeats::Repeats::default(),
+            appends: batch::Batcher::default(),
             spends: batch::Batcher::default(),
             customer_reads: batch::Batcher::default(),
             wake: Wake::default(),
             settings,
         }));
-        service.ingest.appends.start(&service, batch::WRITES, ingest::append_batch);
+        service.appends.start(&service, batch::WRITES, ingest::append_batch);
         service.spends.start(&service, batch::WRITES, commands::spends::spend_batch);
         service.customer_reads.start(&service, batch::READS, reads::customers::read_batch);
         Ok(service)

@@ -238,7 +238,7 @@ impl Charge {
             && !(is_period && promotional)
         {
             let quantity = self.snapshot.details.value.quantity;
-            grants.extend(product.grants.iter().map(|(wallet, coins)| (wallet.clone(), coins * quantity)));
+            grants.extend(product.grants.iter().map(|(wallet, coins)| (wallet.clone(), coins.strict_mul(quantity))));
             if let (Some(days), Some(end)) = (product.coins_expire_days, self.snapshot.paid_until()) {
                 granting.expires_at = end.plus(i64::from(days) * DAY_MS);
             }
@@ -248,7 +248,7 @@ impl Charge {
         }
 
         let customer = self.holder().cloned().unwrap_or_default();
-        let mut unvalued: i64 = grants.iter().map(|(_, coins)| coins).sum();
+        let mut unvalued = grants.iter().map(|(_, coins)| *coins).fold(0, i64::strict_add);
         for usage in &self.usage {
             let granted = grants.iter().find(|(wallet, _)| *wallet == usage.wallet).map_or(0, |(_, coins)| *coins);
             // Several wallets share the price by their numbers of coins.

@@ -1,4 +1,4 @@
-//! A customer's page, which answers "I paid and got no coins" and "why is my balance negative", and a creator's.
+//! A customer's page, which answers "I paid and got no coins" and "why is my balance negative".
 
 use actix_web::{get, post, web};
 use chrono::NaiveDate;
@@ -11,7 +11,7 @@ use tillbook_service::commands::customers::{Alias, Tester};
 use tillbook_service::commands::grants::{Adjustment, Complimentary, Promotion};
 use tillbook_service::keys::Role;
 use tillbook_service::page::Paging;
-use tillbook_service::reads::entries::{CoinChange, StatementLine};
+use tillbook_service::reads::entries::CoinChange;
 use tillbook_service::reads::purchases::ChargeView;
 use uuid::Uuid;
 
@@ -22,17 +22,17 @@ use super::view::*;
 const ROWS: i64 = 50;
 
 pub fn routes(config: &mut web::ServiceConfig) {
-    config.service(customer).service(act).service(creator);
+    config.service(customer).service(act);
 }
 
 #[derive(Deserialize)]
-struct Listing {
-    id: String,
-    entries: Option<String>,
+pub struct Listing {
+    pub id: String,
+    pub entries: Option<String>,
     charges: Option<String>,
 }
 
-fn paging(cursor: Option<String>) -> Paging {
+pub fn paging(cursor: Option<String>) -> Paging {
     Paging { cursor, limit: Some(ROWS) }
 }
 
@@ -215,41 +215,4 @@ async fn act(mut visit: Visit) -> Shown {
         _ => return Err(Code::InvalidField.in_field("action", "is not one that this page offers").into()),
     }
     Ok(redirect(&href("customer", &[("id", &id)])))
-}
-
-#[get("/creator")]
-async fn creator(visit: Visit) -> Shown {
-    let (Listing { id, entries, .. }, environment) = (visit.query()?, visit.environment());
-    let state = visit.service.creator(&id, environment, None).await?;
-    let statement = visit.service.statement(&id, environment, &paging(entries)).await?;
-    let mut page = Page::new(format!("Creator {id}"));
-    let rows = state
-        .balances
-        .iter()
-        .map(|(currency, it)| vec![text(currency), rounded(&it.held), rounded(&it.payable), rounded(&it.paid)]);
-    page.table(&["currency", "held", "payable", "paid"], rows, "This creator has earned nothing.");
-    if state.balances.values().any(|balance| balance.payable.starts_with('-')) {
-        page.note(
-            Tone::Bad,
-            "A refund clawed back money that had been paid out. It will be netted from later payouts.",
-        );
-    }
-    let row = |StatementLine { amount, payable_at, entry }: &StatementLine| {
-        let from = maybe(entry.customer.as_ref(), |id| link("customer", id));
-        let (amount, payable) = (number(format!("{amount} {}", entry.unit)), maybe(*payable_at, |at| text(at.date())));
-        vec![
-            moment(entry.recorded_at),
-            kind_badge(entry.kind),
-            amount,
-            payable,
-            purchase_link(entry.event.stream, entry.reference.as_ref()),
-            from,
-        ]
-    };
-    page.heading("Statement").table(
-        &["recorded", "cause", "amount", "payable from", "charge", "customer"],
-        statement.data.iter().map(row),
-        "No entries.",
-    );
-    visit.show(page.older("creator", &id, "entries", statement.next_cursor))
 }

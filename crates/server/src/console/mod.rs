@@ -1,6 +1,7 @@
 //! The console: pages for support and finance, rendered on the server, with no scripts.
 
 mod chart;
+mod creators;
 mod customers;
 mod finance;
 mod overview;
@@ -24,8 +25,15 @@ pub fn routes(config: &mut web::ServiceConfig) {
     let style = || async {
         HttpResponse::Ok().content_type("text/css; charset=utf-8").body(include_str!("../../templates/style.css"))
     };
-    let pages =
-        [session::routes, overview::routes, purchases::routes, customers::routes, payouts::routes, finance::routes];
+    let pages = [
+        session::routes,
+        overview::routes,
+        purchases::routes,
+        customers::routes,
+        creators::routes,
+        payouts::routes,
+        finance::routes,
+    ];
     let console = pages.into_iter().fold(web::scope("/console"), |scope, routes| scope.configure(routes));
     config.service(console.route("/style.css", web::get().to(style)).wrap(headers));
     config.route("/", web::get().to(|| async { session::redirect("/console") }));

@@ -15,14 +15,13 @@ use uuid::Uuid;
 
 use super::Context;
 use crate::error::party;
-use crate::ingest::{apple_event, apple_refusal, now};
+use crate::ingest::{apple_event, apple_refusal};
 use crate::jobs::Task;
 use crate::reads::customers::CustomerState;
-use crate::{Code, Result, Service};
+use crate::{Code, Result, Service, now};
 
 /// How many replaced tokens a claim follows in search of an owner.
 const MAX_PREDECESSORS: usize = 8;
-const MAX_TOKEN_BYTES: usize = 4096;
 
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -119,10 +118,7 @@ impl Service {
 
     /// Asks production first and then the sandbox, as Apple advises.
     async fn fetch_signed(&self, bundle_id: Option<&str>, transaction_id: &str) -> Result<String> {
-        if transaction_id.is_empty()
-            || transaction_id.len() > 32
-            || !transaction_id.bytes().all(|byte| byte.is_ascii_digit())
-        {
+        if !id::is_transaction_id(transaction_id) {
             return Err(Code::InvalidField.in_field("transaction_id", "must be a number, written as a string"));
         }
         let apis = self.stores.apple.iter().filter(|(app, _)| bundle_id.is_none_or(|wanted| *app == wanted));
@@ -151,7 +147,7 @@ impl Service {
         let (package, kind) =
             (Text::from(required("package_name", &request.package_name)?), *required("kind", &request.kind)?);
         let token = Text::from(required("purchase_token", &request.purchase_token)?);
-        if token.trim_matches('.').is_empty() || token.len() > MAX_TOKEN_BYTES || token.chars().any(char::is_control) {
+        if !id::is_purchase_token(&token) {
             return Err(Code::InvalidField.in_field("purchase_token", "is not a purchase token"));
         }
         self.settings

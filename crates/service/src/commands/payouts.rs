@@ -80,7 +80,7 @@ impl PayoutRun {
 
 fn read_through(text: &str) -> Result<Time> {
     let invalid = |cause| Code::InvalidField.in_field("through", cause);
-    let (now, date) = (crate::ingest::now(), text.parse::<chrono::NaiveDate>());
+    let (now, date) = (crate::now(), text.parse::<chrono::NaiveDate>());
     let time = match date {
         Ok(date) if date == now.date() => now,
         Ok(date) => Time::end_of(date),

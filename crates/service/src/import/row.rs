@@ -14,7 +14,6 @@ use uuid::Uuid;
 
 use super::source::Fields;
 
-const MAX_TOKEN_BYTES: usize = 4096;
 pub const MANGLED: &str = "was changed by a spreadsheet; export it again, and open the column as text";
 
 /// What rows are checked against.
@@ -85,15 +84,18 @@ impl Fields<'_> {
     }
 
     fn apple_id(&self, name: &str) -> Result<Text> {
-        let is_number = |id: &Text| id.len() <= 32 && id.bytes().all(|byte| byte.is_ascii_digit());
-        Some(self.id(name)?).filter(is_number).ok_or_else(|| self.fault(name, "must be digits alone"))
+        Some(self.id(name)?)
+            .filter(|it| id::is_transaction_id(it))
+            .ok_or_else(|| self.fault(name, "must be digits alone"))
     }
 
     fn token(&self) -> Result<Text> {
         let token = self.text("purchase_token")?;
-        let is_fit =
-            !token.trim_matches('.').is_empty() && token.len() <= MAX_TOKEN_BYTES && !token.contains(char::is_control);
-        if is_fit { Ok(token.into()) } else { Err(self.fault("purchase_token", "is not a purchase token")) }
+        if id::is_purchase_token(&token) {
+            Ok(token.into())
+        } else {
+            Err(self.fault("purchase_token", "is not a purchase token"))
+        }
     }
 
     fn named<T: FromStr>(&self, name: &str, choices: &str) -> Result<T> {

@@ -11,8 +11,8 @@ use tillbook_postgres::jobs::Job;
 use tillbook_postgres::log::NewEvent;
 
 use super::{Outcome, Setback};
-use crate::ingest::{apple_event, apple_refusal, lookup_event, now};
-use crate::{Code, Result, Service};
+use crate::ingest::{apple_event, apple_refusal, lookup_event};
+use crate::{Code, Result, Service, now};
 
 /// Google may not know a fresh purchase or order at first, and its orders can lag behind a refund.
 const QUICK_TRIES: u32 = 3;

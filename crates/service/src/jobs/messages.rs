@@ -53,7 +53,7 @@ impl Endpoint {
     }
 
     async fn post(&self, http: &reqwest::Client, body: String) -> Result<reqwest::StatusCode, reqwest::Error> {
-        let (id, timestamp) = (message_id(&body), crate::ingest::now().millis() / 1000);
+        let (id, timestamp) = (message_id(&body), crate::now().millis() / 1000);
         let signed = format!("{id}.{timestamp}.{body}");
         let sign = |key| format!("v1,{}", STANDARD.encode_to_string(hmac::sign(key, signed.as_bytes())));
         let signatures: Vec<String> = self.keys.iter().map(sign).collect();

@@ -47,7 +47,7 @@ impl From<tillbook_postgres::Error> for Setback {
 
 impl From<tillbook_apple::ApiError> for Setback {
     fn from(error: tillbook_apple::ApiError) -> Self {
-        let wait = error.retry_at().map(|at| at.since(crate::ingest::now())).filter(|wait_ms| *wait_ms > 0);
+        let wait = error.retry_at().map(|at| at.since(crate::now())).filter(|wait_ms| *wait_ms > 0);
         // Apple's limits are hourly, so a longer wait is a mistake.
         let wait = wait.map(|wait_ms| Duration::from_millis(wait_ms as u64).min(Duration::from_secs(2 * 3600)));
         if error.is_permanent() { Self::GiveUp(error.to_string()) } else { Self::Retry(error.to_string(), wait) }

@@ -9,9 +9,9 @@ use tillbook_ledger::fact::TokenKind;
 use tillbook_ledger::record::Effect;
 use tillbook_ledger::time::DAY_MS;
 use tillbook_ledger::{Environment, Store, Text, Time, id};
+use tillbook_postgres::MAX_LOCKS;
 use tillbook_postgres::jobs::{Job, NewJob};
 use tillbook_postgres::log::NewEvent;
-use tillbook_postgres::{Gate, MAX_LOCKS};
 use uuid::Uuid;
 
 use super::{Outcome, Setback};
@@ -176,9 +176,7 @@ impl Service {
             let key = |stream: &Uuid| id::derive(&["review", &epoch.to_string(), &stream.to_string()]);
             let events: Vec<_> =
                 streams.iter().map(|stream| NewEvent::own(*stream, Some(key(stream)), &Event::Reviewed {})).collect();
-            let mut tx = self.database.begin(Gate::Shared).await?;
-            tx.append(&events).await?;
-            tx.commit().await?;
+            self.database.append(&events).await?;
             self.wake.projector.notify_one();
         }
         Ok(())

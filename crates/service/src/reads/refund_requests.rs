@@ -57,7 +57,7 @@ impl Service {
         let before = paging.place()?.unwrap_or((Time::NEVER, Text::default()));
         // No deadline is longer than a day, so older requests need not be searched for open ones.
         let since = if state == Some(RequestState::Open) {
-            crate::ingest::now().plus(-2 * tillbook_ledger::time::DAY_MS)
+            crate::now().plus(-2 * tillbook_ledger::time::DAY_MS)
         } else {
             Time::EPOCH
         };

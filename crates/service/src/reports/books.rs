@@ -48,7 +48,7 @@ pub async fn deferred_revenue(connection: &Connection, span: Span, known_at: Opt
     let mut rows = Vec::new();
     for (currency, months) in moved {
         let first = months.keys().next().and_then(|month| format!("{month}-01").parse::<chrono::NaiveDate>().ok());
-        let until = span.to.min(crate::ingest::now().date() + Months::new(120));
+        let until = span.to.min(crate::now().date() + Months::new(120));
         let mut balance = 0;
         for day in std::iter::successors(first, |day| Some(*day + Months::new(1))).take_while(|day| *day <= until) {
             let month = day.format("%Y-%m").to_string();

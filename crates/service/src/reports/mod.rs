@@ -73,7 +73,7 @@ impl Service {
     pub async fn report(&self, name: ReportName, environment: Environment, query: &ReportQuery) -> Result<Report> {
         let span = span(environment, query.from, query.to)?;
         // Releases of deferred revenue are booked ahead, so a balance needs a day to stop at.
-        let to_date = Span { to: query.to.map_or(crate::ingest::now().date().max(span.from), |_| span.to), ..span };
+        let to_date = Span { to: query.to.map_or(crate::now().date().max(span.from), |_| span.to), ..span };
         if name == ReportName::Repeats {
             self.save_repeats().await?;
         }
