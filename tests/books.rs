@@ -118,6 +118,8 @@ async fn currencies_convert_at_dated_rates_and_a_missing_rate_is_flagged() -> Re
     for query in [String::new(), format!("?to={}", day(0.0).date_naive())] {
         assert_eq!(till.list(&format!("reports/creator-liabilities{query}")).await?[1]["owed"], "8.05");
     }
+    let earlier = till.list(&format!("reports/creator-liabilities?to={}", day(-45.0).date_naive())).await?;
+    assert_eq!([&earlier[1]["held"], &earlier[1]["payable"]], ["3.85", "0.00"]);
     let expected: Decimal = till.list("reports/store-payouts").await?.iter().map(|row| amount(row, "proceeds")).sum();
     let viewed: Decimal =
         till.sql().await?.query_one("SELECT sum(proceeds) FROM reporting.daily_sales", &[]).await?.get(0);

@@ -1,5 +1,7 @@
 //! Reads what creators have earned.
 
+use std::collections::HashMap;
+
 use chrono::NaiveDate;
 use tillbook_ledger::{Environment, Text, Time};
 
@@ -50,15 +52,22 @@ impl Connection {
         Ok(column(&rows, earnings))
     }
 
-    /// Every creator's earnings by the entries booked up to `day`, with holds judged at its end.
+    /// Every creator's earnings by the entries booked up to `day`, with holds judged at its end. It takes later
+    /// entries off the roll-up, so the connection must be frozen.
     pub async fn earnings_booked_by(&self, environment: Environment, day: NaiveDate) -> Result<Vec<Earnings>> {
         let sql = "SELECT creator, unit, -sum(creator_payables) FILTER (WHERE payable_at > $3), -sum(creator_payables), -sum(bank)
-            FROM entries WHERE payable_at IS NOT NULL AND environment = $1 AND booked_on <= $2 GROUP BY 1, 2 ORDER BY 1, 2";
-        let end = Time::end_of(day);
-        Ok(column(
-            &self.query(sql, &[&environment.name(), &end.date(), &end.min(Time::NEVER.plus(-1)).utc()]).await?,
-            earnings,
-        ))
+            FROM entries WHERE payable_at IS NOT NULL AND environment = $1 AND booked_on > $2 GROUP BY 1, 2";
+        let end = Time::end_of(day).min(Time::NEVER.plus(-1));
+        let later = column(&self.query(sql, &[&environment.name(), &end.date(), &end.utc()]).await?, earnings);
+        let later: HashMap<_, _> = later.iter().map(|it| ((&it.creator, &it.currency), it)).collect();
+        let mut all = self.earnings(environment, &self.creators(environment).await?, end).await?;
+        for it in &mut all {
+            if let Some(later) = later.get(&(&it.creator, &it.currency)).map(|it| (it.held, it.payable, it.paid)) {
+                (it.held, it.payable, it.paid) = (it.held - later.0, it.payable - later.1, it.paid - later.2);
+            }
+        }
+        all.retain(|it| [it.held, it.payable, it.paid] != [0; 3]);
+        Ok(all)
     }
 
     /// Every creator who has ever earned.

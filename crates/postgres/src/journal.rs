@@ -180,8 +180,8 @@ impl Connection {
         lines(self.query(&sql, &[&environment.name(), &creator, &at.utc(), &stream, &n, &line, &limit]).await?)
     }
 
-    /// Sums `accounts` over `span`, in order of the dimensions and the unit. With `known_at` it sums only what
-    /// had been recorded by then, which the roll-ups cannot tell, so that reads the journal itself.
+    /// Sums `accounts` over `span`, in order of the dimensions and the unit. With `known_at`, which needs a frozen
+    /// connection, it takes off the entries that were recorded later.
     pub async fn totals(
         &self,
         span: Span,
@@ -199,27 +199,30 @@ impl Connection {
             Dimension::Month => "to_char(date_trunc('month', day::timestamp), 'YYYY-MM'), ".to_owned(),
             other => group(other),
         };
-        let source = match known_at {
-            Some(_) => "SELECT *, booked_on AS day FROM entries WHERE recorded_at <= $4",
-            None => "SELECT * FROM totals WHERE $4::timestamptz IS NULL UNION ALL SELECT * FROM totals_pending",
-        };
         let (keys, groups): (String, String) = (by.iter().map(key).collect(), by.iter().map(group).collect());
         let is_asked = |name: &str| accounts.iter().any(|account| account.name() == name);
         let sums =
             per_account(|name| if is_asked(name) { format!("sum({name})") } else { "NULL::numeric".into() }, ", ");
         let any = column(accounts, |account| format!("{account} IS NOT NULL")).join(" OR ");
-        let sql = format!(
-            "SELECT {keys}unit, {sums} FROM ({source}) t WHERE environment = $1 AND day BETWEEN $2 AND $3 AND ({any})
-            GROUP BY {groups}unit ORDER BY {groups}unit"
-        );
-        let rows =
-            self.query(&sql, &[&span.environment.name(), &span.from, &span.to, &known_at.map(Time::utc)]).await?;
-        let total = |row: &Row| Total {
-            keys: (0..by.len()).map(|index| row.text(index)).collect(),
-            unit: row.text(by.len()),
-            sums: (by.len() + 1..row.len()).map(|index| row.total(index)).collect(),
-        };
-        Ok(rows.iter().map(total).filter(|total| total.sums.iter().any(|sum| *sum != 0)).collect())
+
+        let (environment, known_at) = (span.environment.name(), known_at.map(Time::utc));
+        let params: Params = &[&environment, &span.from, &span.to, &known_at];
+        let all = ("SELECT * FROM totals UNION ALL SELECT * FROM totals_pending", &params[..3], 1);
+        let later = known_at.map(|_| ("SELECT *, booked_on AS day FROM entries WHERE recorded_at > $4", params, -1));
+        let mut totals: BTreeMap<(Vec<Text>, Text), Vec<i128>> = BTreeMap::new();
+        for (source, params, sign) in [all].into_iter().chain(later) {
+            let sql = format!(
+                "SELECT {keys}unit, {sums} FROM ({source}) t WHERE environment = $1 AND day BETWEEN $2 AND $3 AND ({any})
+                GROUP BY {groups}unit"
+            );
+            for row in self.query(&sql, params).await? {
+                let group = ((0..by.len()).map(|index| row.text(index)).collect(), row.text(by.len()));
+                let sums = totals.entry(group).or_insert_with(|| vec![0; Account::ALL.len()]);
+                sums.iter_mut().zip(by.len() + 1..).for_each(|(sum, index)| *sum += sign * row.total(index));
+            }
+        }
+        totals.retain(|_, sums| sums.iter().any(|sum| *sum != 0));
+        Ok(totals.into_iter().map(|((keys, unit), sums)| Total { keys, unit, sums }).collect())
     }
 
     /// How many entries there are, and how many of them do not sum to zero.

@@ -87,7 +87,9 @@ impl Connection {
         before: (Time, Text),
         limit: Option<i64>,
     ) -> Result<Vec<Tracked>> {
+        // The second line says nothing new, but rules most rows out before their charges are looked up.
         let rest = "WHERE environment = $1 AND state = coalesce($2, state) AND requested_at >= $3
+            AND coalesce(stated, $1) = $1 AND coalesce($2 = 'decided' OR ($2 = 'answered') = (answered_at IS NOT NULL), true)
             AND (requested_at, delivery_id) < ($4, $5) ORDER BY requested_at DESC, delivery_id DESC LIMIT $6";
         let state = state.map(RequestState::name);
         self.tracked(rest, &[&environment.name(), &state, &since.utc(), &before.0.utc(), &&*before.1, &limit]).await

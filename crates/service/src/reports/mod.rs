@@ -77,7 +77,8 @@ impl Service {
         if name == ReportName::Repeats {
             self.save_repeats().await?;
         }
-        let connection = self.database.report().await?;
+        let mut connection = self.database.report().await?;
+        connection.freeze().await?;
         match name {
             ReportName::Sales => sales::sales(&connection, span, query).await,
             ReportName::StorePayouts => sales::store_payouts(&connection, span, query.known_at).await,
