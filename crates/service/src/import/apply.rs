@@ -70,9 +70,13 @@ impl Service {
     /// Imports, in one transaction, those of the rows that are new, and counts them.
     pub(super) async fn import_rows(&self, caller: &Caller, rows: &[Row], opens_at: Time) -> Result<u64> {
         self.command(None, async |tx| {
-            tx.take_turn("import").await?;
-            let logged = tx.events_by_key(&Vec::from_iter(rows.iter().map(Row::key))).await?;
-            let logged: HashSet<_> = logged.iter().map(|event| event.stream()).collect();
+            // A row's key guards only the event in its own stream.
+            let mut logged = HashSet::new();
+            if !rows.iter().all(Row::stands_alone) {
+                tx.take_turn("import").await?;
+                let keys = Vec::from_iter(rows.iter().map(Row::key));
+                logged.extend(tx.events_by_key(&keys).await?.iter().map(|event| event.stream()));
+            }
             let rows = Vec::from_iter(rows.iter().filter(|row| logged.is_empty() || !logged.contains(&row.stream())));
             let (mut events, mut jobs) = (alias_events(tx, &rows).await?, Vec::new());
             for row in &rows {
@@ -110,7 +114,7 @@ impl Service {
             if rows.iter().any(|row| matches!(row.item, Item::Charge { .. } | Item::GooglePurchase { .. })) {
                 self.fold(tx, &streams).await?;
             }
-            tx.append(&events).await?;
+            let appended = tx.append(&events).await?;
             let mut folded = tx.fold(&streams).await?;
             if let Some(stream) = folded.set_aside.first() {
                 return Err(tillbook_postgres::Error::SetAside(*stream).into());
@@ -118,7 +122,7 @@ impl Service {
             folded.effects.retain(|effect| !matches!(effect, Effect::Announce(_)));
             self.queue_effects(tx, folded.effects).await?;
             tx.enqueue(jobs).await?;
-            Ok(rows.len() as u64)
+            Ok(events.iter().zip(appended).filter(|(event, is_new)| *is_new && event.key.is_some()).count() as u64)
         })
         .await
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::pin::pin;
 
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use tillbook_ledger::{Environment, Store, Text};
 use tillbook_postgres::MAX_LOCKS;
@@ -25,7 +25,9 @@ use crate::{Code, Result, Service};
 
 const STAGED_AT_ONCE: usize = 2000;
 /// A row locks up to two streams.
-const ROWS_PER_TRANSACTION: i64 = MAX_LOCKS as i64 / 2;
+const ROWS_PER_TRANSACTION: usize = MAX_LOCKS / 2;
+const ROWS_PER_PAGE: i64 = 16 * ROWS_PER_TRANSACTION as i64;
+const TRANSACTIONS_AT_ONCE: usize = 4;
 
 #[derive(Debug, Serialize)]
 pub struct Imported {
@@ -150,10 +152,14 @@ impl Service {
         let mut new = rows - staging.drop_imported().await?;
         if !dry_run {
             let (total, mut place) = (std::mem::take(&mut new), 0);
-            while let page @ [.., (last, _)] = &staging.after(place, ROWS_PER_TRANSACTION).await?[..] {
+            while let page @ [.., (last, _)] = &staging.after(place, ROWS_PER_PAGE).await?[..] {
                 let page: Vec<Row> =
                     page.iter().map(|(_, body)| serde_json::from_str(body)).collect::<Result<_, _>>()?;
-                new += self.import_rows(caller, &page, version.catalog.opens_at).await?;
+                let at_once = if page.iter().all(Row::stands_alone) { TRANSACTIONS_AT_ONCE } else { 1 };
+                let batches = page.chunks(ROWS_PER_TRANSACTION);
+                let imports = batches.map(|rows| self.import_rows(caller, rows, version.catalog.opens_at));
+                let counts: Vec<u64> = stream::iter(imports).buffer_unordered(at_once).try_collect().await?;
+                new += counts.iter().sum::<u64>();
                 place = *last;
                 progress(new, total);
             }

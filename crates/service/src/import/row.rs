@@ -58,6 +58,11 @@ impl Row {
         id::derive(&["imported", &self.json()])
     }
 
+    /// Whether it touches no stream but its own, so that its order among other rows does not matter.
+    pub fn stands_alone(&self) -> bool {
+        matches!(self.item, Item::Balance { .. } | Item::Earning { .. })
+    }
+
     /// Purchases are looked up last, when the log already says which of their charges were fulfilled.
     pub fn is_purchase(&self) -> bool {
         matches!(self.item, Item::ApplePurchase { .. } | Item::GooglePurchase { .. })
