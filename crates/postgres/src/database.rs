@@ -3,7 +3,7 @@
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
-use deadpool_postgres::{Connect, Hook, HookError, Manager, ManagerConfig, Pool, Runtime};
+use deadpool_postgres::{Connect, Hook, HookError, Manager, ManagerConfig, Pool, QueueMode, Runtime};
 use futures_util::future::BoxFuture;
 use tillbook_ledger::Time;
 use tillbook_ledger::catalog::History;
@@ -90,7 +90,9 @@ fn pool(url: &str, size: usize, session: &'static str, writes: bool) -> Result<P
     let manager =
         Manager::from_connect(config, OnRuntime { tls, runtime: Handle::current() }, ManagerConfig::default());
     let builder = Pool::builder(manager).max_size(size).post_create(prepare).runtime(Runtime::Tokio1);
-    let builder = builder.wait_timeout(Some(POOL_TIMEOUT)).create_timeout(Some(POOL_TIMEOUT));
+    // The connection that was used last has the warmest caches.
+    let builder =
+        builder.queue_mode(QueueMode::Lifo).wait_timeout(Some(POOL_TIMEOUT)).create_timeout(Some(POOL_TIMEOUT));
     builder.build().map_err(|error| Error::BadUrl(error.to_string()))
 }
 

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use crate::columns::column;
 use crate::log::NewEvent;
 use crate::projection::{Failure, by_stream, run};
-use crate::rows::stream_of;
+use crate::rows::{Table, stream_of};
 use crate::tables::{Projected, TABLES};
 use crate::{Connection, Error, Lock, MAX_LOCKS, Result, Tx};
 
@@ -53,6 +53,13 @@ impl Connection {
         };
         let streams: Vec<Uuid> = rows.iter().take_while(has_room).map(|row| row.get(0)).collect();
         Ok(Batch { through: streams.last().copied().unwrap_or(Uuid::max()), streams, after })
+    }
+
+    /// Which of `TABLES` have rows in this range of streams. Asking costs less than a COPY of nothing.
+    async fn occupied(&self, (after, through): (Uuid, Uuid)) -> Result<Vec<bool>> {
+        let exists = |table: &Table| format!("EXISTS (SELECT FROM {} WHERE stream > $1 AND stream <= $2)", table.name);
+        let sql = format!("SELECT ARRAY[{}]", column(&TABLES, exists).join(", "));
+        Ok(self.one(&sql, &[&after, &through]).await?.get(0))
     }
 
     /// Roughly how many events there are, for a progress bar.
@@ -130,9 +137,10 @@ impl Tx {
             None => format!("stream = ANY ('{{{}}}')", column(streams, Uuid::to_string).join(",")),
         };
         let (claimed, mut preserved) = (HashSet::<&Uuid>::from_iter(streams), Vec::new());
-        for rows in &mut rows.0 {
+        let occupied = self.occupied(range.unwrap_or((Uuid::nil(), Uuid::max()))).await?;
+        for (rows, is_occupied) in rows.0.iter_mut().zip(occupied) {
             rows.settle();
-            let stored = rows.table.read(self, &condition).await?;
+            let stored = if is_occupied { rows.table.read(self, &condition).await? } else { Vec::new() };
             let (mut expected, mut differing) = (HashSet::<&[u8]>::from_iter(rows.iter()), HashSet::new());
             differing.extend(stored.iter().filter(|row| !expected.remove(&row[..])).map(|row| stream_of(row)));
             differing.extend(expected.into_iter().map(stream_of));

@@ -64,7 +64,7 @@ impl Service {
             self.refold_outdated().await?;
         }
         let total = self.database.connect().await?.estimate_events().await?;
-        let workers = std::thread::available_parallelism().map_or(1, usize::from).min(4) + 1;
+        let workers = std::thread::available_parallelism().map_or(1, usize::from).min(4) + 2;
         let (mut rebuilt, mut strays, mut running) = (Rebuilt::default(), BTreeSet::new(), JoinSet::new());
         let mut after = Uuid::nil();
         while after != Uuid::max() || !running.is_empty() {

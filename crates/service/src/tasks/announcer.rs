@@ -23,7 +23,7 @@ const PROGRESS: &str = "announcer";
 const TRANSACTIONS_A_BATCH: i64 = 200;
 const ENDINGS_A_BATCH: i64 = 1000;
 /// Under load, changes to one customer within this time become one message.
-const GATHER: Duration = Duration::from_millis(200);
+const GATHER: Duration = Duration::from_millis(100);
 const BUSY_MESSAGES: usize = 16;
 const SAVE_SWEEP_AFTER_MS: i64 = 60_000;
 
