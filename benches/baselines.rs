@@ -10,7 +10,7 @@ use tokio::process::Command;
 use crate::figures::measure;
 use crate::ingest::{RATE_AND_P99, WARM_UP};
 use crate::load::{self, Connection};
-use crate::support::{Ran, connect, free_port, new_database, wait_until};
+use crate::support::{Ran, connect, free_port, wait_until};
 use crate::traffic;
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/peers");
@@ -28,7 +28,7 @@ pub async fn peers(kinds: &[&str]) -> Result<()> {
     let requests: Vec<_> = traffic::subscriptions(stores.apple.signer(), traffic::size(), 5).collect();
     for kind in kinds {
         measure(&format!("The {kind} peer"), RATE_AND_P99, async || {
-            let (database, port) = (new_database().await?, free_port());
+            let (database, port) = (traffic::only_database().await?, free_port());
             connect(&database).await?.batch_execute(include_str!("peers/schema.sql")).await?;
             let mut node = Command::new("node");
             node.args(["server.mjs", kind, &port.to_string(), &database]).arg(folder.path().join("root.der"));
@@ -48,7 +48,8 @@ pub async fn peers(kinds: &[&str]) -> Result<()> {
 }
 
 pub async fn pgbench(scripts: &[&str]) -> Result<()> {
-    let (program, database) = (tillbook::cluster::binaries::locate(None).await?.join("pgbench"), new_database().await?);
+    let (program, database) =
+        (tillbook::cluster::binaries::locate(None).await?.join("pgbench"), traffic::only_database().await?);
     Ran::from(Command::new(&program).args(["-i", "-s", "10", &database])).await?.exits(0)?;
     for script in scripts {
         measure(&format!("pgbench {script}"), ["a second"], async || {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use tillbook_simulator::APP;
 
 use crate::figures::{knob, measure, rounded};
-use crate::large::timed;
+use crate::tour::timed;
 use crate::traffic;
 
 /// The sales are written straight into the journal, since reconciling reads nothing else of a matching order.

@@ -60,9 +60,8 @@ pub async fn apple() -> Result<()> {
         Ok([rate, p99, sql.query_one(rows, &[]).await?.get::<_, f64>(0) - before])
     })
     .await?;
-    measure("From 200 to visible, at half load", ["ms p99", "ms median"], async || freshness(&till, rate / 2.0).await)
-        .await
-        .map(drop)
+    let freshness = async || freshness(&till, rate / 2.0).await;
+    measure("From 200 to visible, at half load", ["ms p99", "ms median"], freshness).await.map(drop)
 }
 
 async fn freshness(till: &Till, rate: f64) -> Result<[f64; 2]> {

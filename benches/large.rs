@@ -1,31 +1,33 @@
 //! Ten minutes of mixed load, and then everything that users call on the database that it leaves.
 
 use std::cell::Cell;
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use tillbook_simulator::day;
+use anyhow::{Context, Result};
 
-use crate::figures::{knob, measure, megabytes, millis, percentile, rounded};
+use crate::figures::{knob, measure, megabytes, rounded};
 use crate::ingest::{self, RATE_AND_P99};
-use crate::load::{self, Connection};
+use crate::load;
 use crate::support::Till;
+use crate::support::database::empty_projections;
+use crate::tour::{self, timed};
 use crate::traffic;
 
-const PROJECTIONS: &str =
-    "streams, entries, charges, restores, lots, customers, payout_runs, payouts, refund_requests, totals,
-    totals_pending, earnings, earnings_pending, delivery_counts";
 const QUEUES: &str = "SELECT sum(pg_total_relation_size(name))::float8 / 1e6
     FROM unnest('{dirty,announcements,jobs,totals_pending,earnings_pending,delivery_counts}'::regclass[]) name";
+const SCANNED: &str = "SELECT string_agg(relname || ' ' || seq_tup_read, ', ' ORDER BY seq_tup_read DESC)
+    FROM pg_stat_user_tables WHERE seq_tup_read > 0";
 
 pub async fn run() -> Result<()> {
     let till = traffic::start().await?;
     let customers = traffic::customers(&till, 1000).await?;
     soak(&till, &customers, 1).await?;
-    let small = time_everything(&till, &customers[0]).await?;
-    soak(&till, &customers, knob("BENCH_SECONDS", 600)).await?;
+    let small = tour::time_everything(&till, &customers[0]).await?;
     let sql = till.sql().await?;
+    sql.batch_execute("SELECT pg_stat_reset()").await?;
+    soak(&till, &customers, knob("BENCH_SECONDS", 600)).await?;
+    let scanned: Option<String> = sql.query_one(SCANNED, &[]).await?.get(0);
+    println!("Rows read by sequential scans: {}", scanned.unwrap_or_default());
     let counts = "SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM reporting.postings), pg_database_size(current_database())";
     let counts = sql.query_one(counts, &[]).await?;
     let [events, postings, bytes] = [0, 1, 2].map(|index| counts.get::<_, i64>(index));
@@ -34,7 +36,7 @@ pub async fn run() -> Result<()> {
     measure("Apple, on this log", RATE_AND_P99, async || ingest::deliver(&till, &ingest::signed(&till, 5)).await)
         .await?;
     println!("Milliseconds on the small database, and on this one:");
-    for ((what, small), (_, large)) in small.into_iter().zip(time_everything(&till, &customers[0]).await?) {
+    for ((what, small), (_, large)) in small.into_iter().zip(tour::time_everything(&till, &customers[0]).await?) {
         println!("{:>8} {:>8}  {what}", rounded(small), rounded(large));
     }
 
@@ -43,7 +45,7 @@ pub async fn run() -> Result<()> {
         async |arguments: &[&str]| timed(&till, arguments).await.map(|[ms, peak]| [events / ms * 1000.0, peak]);
     measure("rebuild --check", ["events a second", "MB"], async || rebuild(&["rebuild", "--check"]).await).await?;
     measure("rebuild into empty tables", ["events a second", "MB"], async || {
-        sql.batch_execute(&format!("TRUNCATE {PROJECTIONS}")).await?;
+        empty_projections(&sql).await?;
         rebuild(&["rebuild"]).await
     })
     .await
@@ -92,65 +94,4 @@ async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
     );
     println!("MB of serve/queue tables at each tenth: {}", samples.join(" "));
     Ok(())
-}
-
-/// A command's milliseconds and peak megabytes.
-pub async fn timed(till: &Till, arguments: &[&str]) -> Result<[f64; 2]> {
-    let (began, mut peak) = (Instant::now(), 0.0);
-    let mut child = till.instance.command(arguments).stdout(Stdio::null()).spawn()?;
-    let pid = child.id().context("it has not started")?;
-    loop {
-        peak = megabytes(pid, "VmHWM").unwrap_or(peak);
-        if let Ok(status) = tokio::time::timeout(Duration::from_millis(20), child.wait()).await {
-            ensure!(status?.success(), "{arguments:?} failed");
-            return Ok([millis(began.elapsed()), peak]);
-        }
-    }
-}
-
-async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String, f64)>> {
-    let charges = till.get(&format!("customers/{customer}/charges")).await?;
-    let purchase = charges["data"].as_array().into_iter().flatten().find_map(|charge| charge["reference"].as_str());
-    let month = format!("from={}&to={}", day(-60.0).date_naive(), day(-30.0).date_naive());
-    let known_at = day(1.0).format("%FT%TZ");
-    let paths = format!(
-        "status customers/ID customers/ID/history customers/ID/charges customers/ID/profile creators/ada creators/ada/statement
-        purchases/{} attention refund-requests changes payout-runs journal?{month} reports/sales?{month} reports/sales?by=day,product,country
-        reports/store-payouts reports/trial-balance reports/trial-balance?known_at={known_at} reports/deferred-revenue
-        reports/creator-liabilities reports/refund-requests?{month} reports/repeats",
-        purchase.context("the customer has no purchase")?
-    );
-    let mut requests: Vec<(String, Vec<load::Request>)> = Vec::new();
-    for path in paths.split_whitespace() {
-        requests.push((format!("GET {path}"), vec![load::get(&path.replace("ID", customer)); 3]));
-    }
-    let coins = r#"{"wallet":"coins","amount":1}"#;
-    for (path, body) in [("customers/ID/spends", coins), ("customers/ID/grants", coins), ("payout-runs", "{}")] {
-        requests.push((
-            format!("POST {path}"),
-            (0..3).map(|_| load::command(&path.replace("ID", customer), body)).collect(),
-        ));
-    }
-
-    let (mut connection, mut timings) = (Connection::open(&till.instance.url()).await?, Vec::new());
-    for (what, requests) in requests {
-        let mut runs = Vec::new();
-        for request in requests {
-            let began = Instant::now();
-            connection.send(&request).await?;
-            runs.push(millis(began.elapsed()));
-        }
-        timings.push((what, percentile(runs, 0.5)));
-    }
-    let (today, last_month) = (day(0.0).date_naive(), day(-32.0).format("%Y-%m"));
-    let exports = ["--format csv --summary", &format!("--format csv --from {today} --to {today}"), "--format hledger"];
-    let commands = exports.map(|options| format!("export journal {options}")).into_iter();
-    for command in
-        commands.chain([format!("close {last_month} --dry-run"), "catalog apply catalog.toml".into(), "verify".into()])
-    {
-        let [ms, peak] = timed(till, &Vec::from_iter(command.split(' '))).await?;
-        ensure!(peak < 300.0, "{command} took {peak} MB");
-        timings.push((command, ms));
-    }
-    Ok(timings)
 }

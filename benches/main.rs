@@ -11,6 +11,7 @@ mod load;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
+mod tour;
 mod traffic;
 mod wallets;
 

@@ -7,7 +7,16 @@ use tillbook_simulator::{Market, day, new_customer};
 
 use crate::figures::knob;
 use crate::load::{self, Request};
-use crate::support::{Options, Till};
+use crate::support::{Options, Till, cluster, connect, new_database};
+
+/// A new database. Those of earlier runs are dropped first, so that no run pays for their vacuums or dirty pages.
+pub async fn only_database() -> Result<String> {
+    let sql = connect(&cluster().await.url("postgres")).await?;
+    for earlier in sql.query("SELECT datname::text FROM pg_database WHERE datname LIKE 'test%'", &[]).await? {
+        sql.batch_execute(&format!("DROP DATABASE {} WITH (FORCE)", earlier.get::<_, &str>(0))).await?;
+    }
+    new_database().await
+}
 
 /// A service whose books opened before any of this traffic.
 pub async fn start() -> Result<Till> {
@@ -16,7 +25,8 @@ pub async fn start() -> Result<Till> {
     let terms: Vec<&str> = include_str!("../tests/support/catalog.toml").lines().skip(1).collect();
     let catalog =
         format!("opens_at = 2020-01-01T00:00:00Z\napple.rates = [{}]\n{}", rates.join(", "), terms.join("\n"));
-    Till::start_with(Options { catalog: Some(catalog), ..Options::default() }).await
+    Till::start_with(Options { catalog: Some(catalog), database: Some(only_database().await?), ..Options::default() })
+        .await
 }
 
 pub fn size() -> usize {
