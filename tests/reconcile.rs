@@ -4,10 +4,10 @@ use std::io::{Cursor, Write};
 
 use anyhow::Context;
 use serde_json::{Value, json};
-use tillbook_simulator::apple::Transaction;
+use tillbook_simulator::apple::{Notification, Transaction};
 use tillbook_simulator::google::Purchase;
 use tillbook_simulator::reports::{Discrepancy, Layout, Reports};
-use tillbook_simulator::{APP, Driver, History, Market, Store, Time, new_customer};
+use tillbook_simulator::{APP, Driver, History, Market, Store, Time, day, new_customer};
 
 use crate::support::{Options, Result, Till, money};
 
@@ -156,6 +156,25 @@ async fn a_true_up_is_posted_once_in_any_form_and_gives_way_to_a_late_purchase()
     reconcile(&till, &["us.txt", "--post"], 0).await?;
     sell(&till, "coins.100", Market::GERMANY).await?;
     assert_eq!(balances(&till, "store_receivable").await?, ["USD 23.4"]);
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_month_does_not_close_between_a_late_purchase_and_its_true_up() -> Result<()> {
+    let till = start().await?;
+    till.write("us.txt", apple(&["coins.100|1|7.00|7.00|USD|S|US|10.00|USD"]))?;
+    reconcile(&till, &["us.txt", "--post"], 0).await?;
+    till.instance.stop(nix::sys::signal::Signal::SIGTERM).await?;
+    // Signed lately, since Apple's history does not reach back for ever.
+    let sale = Transaction::consumable("coins.100", october()).owner(&new_customer());
+    till.stores.apple.remember(&Notification::new("ONE_TIME_CHARGE", &sale, day(-1)), false);
+    till.run(&["backfill", "apple"]).await?.exits(0)?;
+    assert!(till.run(&["close", "2026-10"]).await?.exits(2)?.contains("backlog"));
+
+    till.instance.start().await?;
+    till.settle().await?;
+    till.run(&["close", "2026-10"]).await?.exits(0)?;
+    assert_eq!(till.get("reports/sales?to=2026-10-31").await?["data"][0]["proceeds"], "7.00");
     till.finish().await
 }
 

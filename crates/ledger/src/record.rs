@@ -6,7 +6,7 @@ use strum::{Display, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::entry::Booked;
+use crate::entry::{Account, Booked, Entry, EntryKind};
 use crate::event::{Event, Payout, RefundAnswer};
 use crate::fact::{ChargeKind, Lookup, RefundRequest, TokenKind};
 use crate::id::Purchase;
@@ -49,6 +49,13 @@ pub enum Record {
 named_enum! {
     /// What a charge waits for.
     pub enum Wait { Catalog, Product, Price, TaxRate, ExchangeRate, Duration, Owner, Creator }
+}
+
+impl Wait {
+    /// Whether it is the catalog that lacks the charge's product.
+    pub fn is_unlisted(&self) -> bool {
+        matches!(self, Self::Catalog | Self::Product)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -130,6 +137,14 @@ pub enum Effect {
     Announce(Change),
     /// A sale or refund that took effect on this day has changed what the store owes.
     Owed(Store, NaiveDate),
+}
+
+impl Effect {
+    pub(crate) fn owed(Entry { label, amounts }: &Entry) -> Option<Self> {
+        let is_trade = matches!(label.kind, EntryKind::Sale | EntryKind::Refund | EntryKind::RefundReversal);
+        let is_real = label.environment == Environment::Production && amounts.get(Account::StoreReceivable) != 0;
+        label.store.filter(|_| is_trade && is_real).map(|store| Self::Owed(store, label.effective_at.date()))
+    }
 }
 
 /// Something the app should hear about.

@@ -68,7 +68,7 @@ pub fn give_out(
 
 /// What the entitlements from a charge depend on.
 fn access(record: &ChargeRecord) -> Option<impl PartialEq> {
-    let is_listed = !record.waits.iter().any(|wait| *wait <= Wait::Product);
+    let is_listed = !record.waits.iter().any(Wait::is_unlisted);
     Some((record.access?, &record.customer, &record.product, &record.creator, is_listed))
 }
 

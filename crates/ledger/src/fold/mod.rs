@@ -23,7 +23,7 @@ use crate::entry::{Booked, Draft, Entry};
 use crate::event::{Bequest, Content, Event, Logged};
 use crate::fact::{ChargeKind, Snapshot, Status};
 use crate::id::Purchase;
-use crate::record::{Output, Profile};
+use crate::record::{Effect, Output, Profile};
 use crate::time::DAY_MS;
 use crate::{Text, Time};
 
@@ -144,7 +144,9 @@ impl Stream {
         let mut draft = Draft::default();
         draft.add(std::mem::replace(&mut output.entries, entries.clone()).into_iter().map(|booked| booked.entry));
         draft.subtract(entries.iter().map(|booked| booked.entry.clone()));
-        output.entries.extend(book(draft.netted(), event, history));
+        let news = draft.netted();
+        output.effects.extend(news.iter().filter_map(Effect::owed));
+        output.entries.extend(book(news, event, history));
         self.folded = event.n;
         Ok(())
     }

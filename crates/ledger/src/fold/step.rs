@@ -24,12 +24,6 @@ pub struct Step<'a> {
 
 type Done = Result<(), FoldError>;
 
-fn owed(Entry { label, amounts }: &Entry) -> Option<Effect> {
-    let is_trade = matches!(label.kind, EntryKind::Sale | EntryKind::Refund | EntryKind::RefundReversal);
-    let counts = is_trade && label.environment == Environment::Production && amounts.get(Account::StoreReceivable) != 0;
-    label.store.filter(|_| counts).map(|store| Effect::Owed(store, label.effective_at.date()))
-}
-
 impl<'a> Step<'a> {
     pub fn new(
         id: Uuid,
@@ -70,7 +64,7 @@ impl<'a> Step<'a> {
         let earnings = entries.iter().filter(|entry| entry.amounts.get(Account::CreatorPayables) != 0);
         let changes = earnings.map(|Entry { label, .. }| Change::Earnings(label.environment, label.creator.clone()));
         self.output.effects.extend(changes.map(Effect::Announce));
-        self.output.effects.extend(entries.iter().filter_map(owed));
+        self.output.effects.extend(entries.iter().filter_map(Effect::owed));
         Ok(entries)
     }
 

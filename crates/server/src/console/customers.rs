@@ -39,7 +39,7 @@ pub fn paging(cursor: Option<String>) -> Paging {
 /// Why a charge gave no coins, or fewer than were paid for.
 fn shortfall(charge: &ChargeView) -> Option<&'static str> {
     Some(match charge {
-        _ if charge.waits_for.iter().any(|wait| matches!(wait, Wait::Catalog | Wait::Product)) => {
+        _ if charge.waits_for.iter().any(Wait::is_unlisted) => {
             "is not in the catalog. Its coins and access come as soon as it is added."
         }
         _ if charge.holder != charge.customer => {

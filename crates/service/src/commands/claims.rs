@@ -63,7 +63,7 @@ struct Presented {
 }
 
 fn outcome(charges: &[Charge]) -> ClaimOutcome {
-    let is_unlisted = |charge: &Charge| charge.waits.iter().any(|wait| matches!(wait, Wait::Catalog | Wait::Product));
+    let is_unlisted = |charge: &Charge| charge.waits.iter().any(Wait::is_unlisted);
     match charges {
         [] => ClaimOutcome::Pending,
         _ if charges.iter().all(|charge| charge.refunded_share == MICROS) => ClaimOutcome::Refunded,

@@ -12,7 +12,7 @@ use tillbook_ledger::{Environment, Time};
 use tillbook_postgres::Gate;
 use tillbook_postgres::log::NewEvent;
 
-use crate::jobs::STORE_LANES;
+use crate::jobs::{STORE_LANES, TRUE_UP_LANE};
 use crate::keys::Caller;
 use crate::reads::attention::Concern;
 use crate::{Code, Result, Service};
@@ -41,6 +41,8 @@ impl Service {
             return Err(Code::Backlog.because("no catalog has been applied, so nothing has been booked"));
         }
         self.catch_up().await?;
+        // Catching up may itself have queued jobs.
+        let (now, _) = self.database.connect().await?.present().await?;
         let began = tokio::time::Instant::now();
         loop {
             match self.database.connect().await?.count_jobs_by(&STORE_LANES, now).await? {
@@ -59,6 +61,10 @@ impl Service {
 
         let mut tx = self.database.begin(Gate::Exclusive).await?;
         self.fold_all(&mut tx).await?;
+        if tx.count_jobs_by(&[TRUE_UP_LANE], Time::NEVER).await? > 0 {
+            tx.commit().await?;
+            return Err(Code::Backlog.because("there is a backlog of periods to true up again"));
+        }
         let was_closed = tx.history.closed_through(tx.history.epoch()) >= Some(through);
         if !was_closed && !dry_run {
             tx.append(&[NewEvent::own(GLOBAL_STREAM, None, &Event::MonthsClosed { through }).by(&caller.name)]).await?;

@@ -13,7 +13,7 @@ use tillbook_postgres::jobs::{Job, LEASE};
 use tokio::task::JoinSet;
 
 pub use self::messages::Endpoint;
-pub use self::task::{STORE_LANES, Task};
+pub use self::task::{STORE_LANES, TRUE_UP_LANE, Task};
 use crate::tasks::Beat;
 use crate::{Error, Service};
 

@@ -56,9 +56,7 @@ impl Service {
                 (spent, granted) = (spent.saturating_add(lot.drawn), granted.saturating_add(lot.granted));
             }
         }
-        let is_waiting = |charge: &Charge| {
-            charge.waits.iter().any(|wait| matches!(wait, Wait::Catalog | Wait::Product | Wait::Owner))
-        };
+        let is_waiting = |charge: &Charge| charge.waits.iter().any(|wait| wait.is_unlisted() || *wait == Wait::Owner);
         let is_delivered = charges.iter().all(|charge| charge.before_opening || !is_waiting(charge));
         let settings = &self.settings.refund_requests;
         Ok(refund_answer::decide(

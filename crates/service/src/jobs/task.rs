@@ -20,7 +20,9 @@ use crate::{Result, Service};
 const DAY: Duration = Duration::from_millis(DAY_MS as u64);
 const KEEP_MESSAGES_MS: i64 = 30 * DAY_MS;
 /// The lanes whose jobs can add to the books.
-pub const STORE_LANES: [&str; 3] = ["log", "apple", "google"];
+pub const STORE_LANES: [&str; 4] = ["log", "apple", "google", TRUE_UP_LANE];
+/// Its jobs read the journal, so they run one at a time.
+pub const TRUE_UP_LANE: &str = "true-ups";
 
 /// Stored as JSON in the queue.
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,7 +87,7 @@ impl Task {
         let (lane, name): (Text, String) = match &self {
             Self::Relay { key, .. } => ("log".into(), format!("relay {key}")),
             Self::Review { epoch, .. } => ("log".into(), format!("review {epoch}")),
-            Self::TrueUp { first } => ("log".into(), format!("true up {first}")),
+            Self::TrueUp { first } => (TRUE_UP_LANE.into(), format!("true up {first}")),
             Self::LookUp { package, token, .. } => ("google".into(), format!("look up {package} {token}")),
             Self::FindOrder { package, order } => ("google".into(), format!("find {package} {order}")),
             // Google refunds what is acknowledged late, so these do not queue behind lookups.
@@ -108,7 +110,7 @@ impl Task {
 impl Service {
     /// The lanes that this process works on, with how many jobs of each run at once.
     pub(super) fn lanes(&self) -> impl Iterator<Item = (Text, i64)> {
-        let fixed = [("log", 16), ("apple", 8), ("google", 32), ("deadlines", 16), ("schedule", 3)];
+        let fixed = [("log", 16), ("apple", 8), ("google", 32), ("deadlines", 16), ("schedule", 3), (TRUE_UP_LANE, 1)];
         let endpoints = self.stores.endpoints.iter().map(|endpoint| (endpoint.lane.clone(), 16));
         fixed.into_iter().map(|(lane, slots)| (lane.into(), slots)).chain(endpoints)
     }

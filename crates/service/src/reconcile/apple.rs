@@ -6,7 +6,6 @@ use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use tillbook_apple::report::{Figures, Group, Payment};
-use tillbook_ledger::catalog::Version;
 use tillbook_ledger::{Store, Text, Time, money};
 use tillbook_postgres::receivables::Expected;
 
@@ -56,7 +55,7 @@ impl Compared {
     }
 
     /// `all` are the periods that were given: a sale that one lacks and the next has is only late.
-    pub fn findings(&self, all: &[Self], version: &Version) -> Findings {
+    pub fn findings(&self, all: &[Self], opens_at: Time, is_listed: impl Fn(&Text) -> bool) -> Findings {
         let mut findings = Findings::new(Store::Apple, self.first, self.last);
         let touches = |it: &&Self| it.last.succ_opt() == Some(self.first) || self.last.succ_opt() == Some(it.first);
         let neighbours = Vec::from_iter(all.iter().filter(touches));
@@ -74,7 +73,7 @@ impl Compared {
                     continue;
                 }
                 findings.cover(&subject);
-                if !sold.contains(product) && version.product(Store::Apple, product).is_none() {
+                if !sold.contains(product) && !is_listed(product) {
                     findings.add(Cause::OtherApp, &subject, "", paid_in, report.proceeds);
                     continue;
                 }
@@ -93,7 +92,7 @@ impl Compared {
                     0 if surplus > 0 && earliest < self.first => value,
                     gross => prorated(value, gross, surplus.abs()),
                 };
-                if surplus > 0 && Time::start_of(earliest) < version.catalog.opens_at {
+                if surplus > 0 && Time::start_of(earliest) < opens_at {
                     findings.add(Cause::BeforeOpening, &subject, "", unit, value);
                 } else {
                     findings.add(Cause::Timing, &subject, "", unit, late);

@@ -90,7 +90,11 @@ impl Service {
         for (days, reports) in given.apple {
             periods.push(Compared::new(days, reports, self.expected_of_apple(days).await?));
         }
+        let is_listed = |product: &Text| version.product(Store::Apple, product).is_some();
+        let of_apple = Vec::from_iter(periods.iter().map(|period| period.findings(&periods, opens_at, is_listed)));
         if post {
+            // Figures that cannot be booked are refused before any of them is kept.
+            of_apple.iter().try_for_each(|findings| findings.outstanding(&[]).map(drop))?;
             self.fetch_missing_orders(&given.google, opens_at).await?;
         }
         let (mut months, mut lookups) = (Vec::new(), google::Lookups::default());
@@ -115,7 +119,7 @@ impl Service {
         let mut true_ups =
             if post { self.post_true_ups(caller, &periods, &months).await? } else { Vec::new() }.into_iter();
         let connection = self.database.connect().await?;
-        for mut findings in periods.iter().map(|period| period.findings(&periods, version)).chain(months) {
+        for mut findings in of_apple.into_iter().chain(months) {
             let posted = posted(&connection, findings.store, findings.first).await?;
             let outstanding = findings.outstanding(&posted)?;
             findings.note_outdated(&posted, &outstanding);

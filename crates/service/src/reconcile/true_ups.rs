@@ -38,6 +38,8 @@ struct Kept {
     last: NaiveDate,
     is_whole: bool,
     groups: Vec<(Group, Reported)>,
+    /// The groups' products that the catalog listed. A later catalog must not change which were another app's.
+    listed: BTreeSet<Text>,
 }
 
 fn kept_name(first: NaiveDate) -> String {
@@ -64,8 +66,10 @@ async fn keep(tx: &Tx, Compared { first, last, reports, .. }: &Compared) -> Resu
     let (was_whole, mut groups) = earlier.map(|kept| (kept.is_whole, kept.groups)).unwrap_or_default();
     groups.retain(|(group, _)| !reports.covers(group));
     groups.extend(reports.groups.clone());
-    tx.save_progress(&kept_name(*first), &Kept { last: *last, is_whole: was_whole || reports.is_whole, groups })
-        .await?;
+    let is_listed = |product: &Text| tx.history.newest().is_some_and(|it| it.product(Store::Apple, product).is_some());
+    let listed = groups.iter().map(|(group, _)| group.product.clone()).filter(is_listed).collect();
+    let kept = Kept { last: *last, is_whole: was_whole || reports.is_whole, groups, listed };
+    tx.save_progress(&kept_name(*first), &kept).await?;
     let mut periods: Periods = tx.progress(PERIODS).await?.unwrap_or_default();
     periods.insert(*first, *last);
     Ok(tx.save_progress(PERIODS, &periods).await?)
@@ -113,6 +117,8 @@ impl Service {
             Ok(true_ups)
         };
         let (of_months, mut true_ups) = (self.command(None, post_months).await?, Vec::new());
+        // A fold that began before the figures were kept queues no job.
+        self.catch_up().await?;
         for period in periods {
             true_ups.push(self.true_up_apple(Some(&caller.name), period.first).await?);
         }
@@ -121,19 +127,23 @@ impl Service {
 
     /// Brings the period that begins on `first` to its kept figures, and returns what that took.
     pub(crate) async fn true_up_apple(&self, actor: Option<&Text>, first: NaiveDate) -> Result<Vec<Entry>> {
+        let mut booked = Vec::new();
+        // Reading the books takes too long for a transaction, so they are read again until nothing is left.
         loop {
-            self.catch_up().await?;
             let connection = self.database.connect().await?;
             let ((_, history), before) = (connection.present().await?, basis(&connection, first).await?);
             drop(connection);
-            let Some((kept, version)) = before.0.as_ref().zip(history.newest()) else { return Ok(Vec::new()) };
+            let Some((kept, version)) = before.0.as_ref().zip(history.newest()) else { return Ok(booked) };
             let reports = ApplePeriod { groups: kept.groups.iter().cloned().collect(), is_whole: kept.is_whole };
             let days = (first, kept.last);
-            let findings = Compared::new(days, reports, self.expected_of_apple(days).await?).findings(&[], version);
+            let compared = Compared::new(days, reports, self.expected_of_apple(days).await?);
+            let findings = compared.findings(&[], version.catalog.opens_at, |product| kept.listed.contains(product));
             let entries = findings.outstanding(&before.1)?;
-            // Reading the books takes too long for a transaction. If another true-up came meanwhile, it may be newer.
-            if entries.is_empty() || self.post_unless_overtaken(actor, &findings, &entries, &before).await? {
-                return Ok(entries);
+            if entries.is_empty() {
+                return Ok(booked);
+            }
+            if self.post_unless_overtaken(actor, &findings, &entries, &before).await? {
+                booked.extend(entries);
             }
         }
     }
