@@ -2,7 +2,7 @@
 
 import { Webhook } from "standardwebhooks";
 
-const { TILLBOOK_URL = "http://127.0.0.1:8080", TILLBOOK_KEY, TILLBOOK_SECRET = "" } = process.env;
+const { LEDGER_URL = "http://127.0.0.1:8080", LEDGER_KEY, LEDGER_SECRET = "" } = process.env;
 
 /**
  * @param {string} customer
@@ -12,9 +12,9 @@ const { TILLBOOK_URL = "http://127.0.0.1:8080", TILLBOOK_KEY, TILLBOOK_SECRET = 
  * @returns {Promise<any>} The answer, or a problem document with a `code` for a refusal.
  */
 async function call(customer, path, body, headers) {
-  const response = await fetch(`${TILLBOOK_URL}/v1/customers/${encodeURIComponent(customer)}${path}`, {
+  const response = await fetch(`${LEDGER_URL}/v1/customers/${encodeURIComponent(customer)}${path}`, {
     method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${TILLBOOK_KEY}`, "content-type": "application/json", ...headers },
+    headers: { authorization: `Bearer ${LEDGER_KEY}`, "content-type": "application/json", ...headers },
     body: body && JSON.stringify(body),
   });
   if (response.status >= 500 || response.status === 401) throw new Error(`Tillbook answered ${response.status}`);
@@ -57,5 +57,5 @@ export async function give(customer, amount, creator, giftId) {
  * @type {(body: string, headers: Record<string, string>) => {type: string, data: any}}
  */
 export function readMessage(body, headers) {
-  return /** @type {any} */ (new Webhook(TILLBOOK_SECRET).verify(body, headers));
+  return /** @type {any} */ (new Webhook(LEDGER_SECRET).verify(body, headers));
 }

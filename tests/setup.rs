@@ -55,14 +55,9 @@ async fn init_writes_files_that_work_and_a_scenario_plays_to_a_development_insta
             .exits(2)?
             .contains("does not point at the simulated stores")
     );
-    run(folder, "simulate init").await?.exits(0)?;
+    run(folder, &format!("simulate init --stores-port {}", free_port())).await?.exits(0)?;
     let (file, port) = (folder.join("tillbook.dev.toml"), free_port());
-    std::fs::write(
-        &file,
-        std::fs::read_to_string(&file)?
-            .replace(":8080", &format!(":{port}"))
-            .replace(":8089", &format!(":{}", free_port())),
-    )?;
+    std::fs::write(&file, std::fs::read_to_string(&file)?.replace(":8080", &format!(":{port}")))?;
     run(folder, "--config tillbook.dev.toml catalog apply catalog.toml").await?.exits(0)?;
     let mut serve = tillbook(folder, "--config tillbook.dev.toml serve").stderr(std::process::Stdio::null()).spawn()?;
     wait_until("the port", async || Ok(tokio::net::TcpStream::connect(("127.0.0.1", port)).await.is_ok())).await?;
@@ -123,9 +118,9 @@ async fn the_backend_example_claims_checks_spends_and_verifies() -> Result<()> {
     let call = async |function, parameters: Value| {
         let mut node = Command::new("node");
         node.args([concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/try.mjs"), function, &parameters.to_string()]);
-        node.env("TILLBOOK_URL", till.instance.url())
-            .env("TILLBOOK_KEY", API_KEY)
-            .env("TILLBOOK_SECRET", till.stores.receiver.secret());
+        node.env("LEDGER_URL", till.instance.url())
+            .env("LEDGER_KEY", API_KEY)
+            .env("LEDGER_SECRET", till.stores.receiver.secret());
         anyhow::Ok(serde_json::from_str::<Value>(&Ran::from(&mut node).await?.exits(0)?)?)
     };
     let signed = till.stores.apple.signer().transaction(&Transaction::subscription("max.monthly", day(-1.0)), day(0.0));

@@ -103,7 +103,7 @@ pub enum Command {
         name: ReportName,
         #[command(flatten)]
         days: Days,
-        /// Any of day, month, store, app, product and country, separated by commas
+        /// Any of day, month, kind, store, app, product and country, separated by commas
         #[arg(long)]
         by: Option<String>,
         /// Show the books as they were known at this time
@@ -203,7 +203,11 @@ pub enum ExportCommand {
 #[derive(Debug, Subcommand)]
 pub enum SimulateCommand {
     /// Write tillbook.dev.toml: settings for a development instance that trusts the simulated stores
-    Init,
+    Init {
+        /// The port on 127.0.0.1 where the simulated stores will listen
+        #[arg(long, default_value_t = 8089)]
+        stores_port: u16,
+    },
     /// List the scenarios
     List,
     /// Play a scenario to the instance that runs with tillbook.dev.toml

@@ -1,13 +1,13 @@
 //! Appends to the log: drops repeats, numbers and chains the rest, and marks them dirty.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tillbook_ledger::id::GLOBAL_STREAM;
 use uuid::Uuid;
 
 use crate::columns::column;
 use crate::connection::Params;
-use crate::log::{NewEvent, Place};
+use crate::log::{NewEvent, Place, streams_of};
 use crate::transaction::AWAIT_STANDBYS;
 use crate::{Connection, Database, Error, Gate, Lock, Result, Tx};
 
@@ -15,10 +15,6 @@ use crate::{Connection, Database, Error, Gate, Lock, Result, Tx};
 struct Known {
     heads: HashMap<Uuid, (i32, Vec<u8>)>,
     logged: HashSet<Uuid>,
-}
-
-fn streams_of(events: &[NewEvent]) -> Vec<Uuid> {
-    Vec::from_iter(BTreeSet::from_iter(events.iter().map(|event| event.stream)))
 }
 
 impl Database {

@@ -21,6 +21,9 @@ pub(crate) trait Columns {
         let name = self.text(index);
         name.parse().map_err(|_| Error::Damaged(format!("`{name}` is not a name that this release knows")))
     }
+    fn maybe_named<T: std::str::FromStr>(&self, index: usize) -> Result<Option<T>> {
+        self.maybe_text(index).map(|_| self.named(index)).transpose()
+    }
 }
 
 impl Columns for Row {

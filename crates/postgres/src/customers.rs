@@ -145,7 +145,7 @@ impl Connection {
         let asked = spread(holders);
         let rows = self.query(sql, &[&asked.indexes, &asked.ids, &asked.environments, &products]).await?;
         gather(holders.len(), &rows, |row| {
-            let store = row.maybe_text(1).map(|_| row.named(1)).transpose()?;
+            let store = row.maybe_named(1)?;
             Ok(Period {
                 store,
                 product: row.text(2),

@@ -43,7 +43,7 @@ impl Line {
 
     pub(crate) fn read(row: &Row) -> Result<Self> {
         let label = Label {
-            store: row.maybe_text(9).map(|_| row.named(9)).transpose()?,
+            store: row.maybe_named(9)?,
             app: row.text(10),
             product: row.text(11),
             country: row.text(12),

@@ -1,5 +1,6 @@
 //! The events of the append-only log, and reading them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use aws_lc_rs::digest::{Context, SHA256};
@@ -64,6 +65,11 @@ impl From<&Decided> for NewEvent {
     fn from(decided: &Decided) -> Self {
         Self::own(decided.stream, decided.key, &decided.event)
     }
+}
+
+/// Sorted, each once.
+pub fn streams_of(events: &[NewEvent]) -> Vec<Uuid> {
+    Vec::from_iter(BTreeSet::from_iter(events.iter().map(|event| event.stream)))
 }
 
 pub(crate) const EVENT: &str =

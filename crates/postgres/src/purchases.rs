@@ -46,7 +46,7 @@ fn charge(row: &Row) -> Result<Charge> {
         key: row.text(1),
         reference: row.text(2),
         environment: row.named(3)?,
-        store: row.maybe_text(4).map(|_| row.named(4)).transpose()?,
+        store: row.maybe_named(4)?,
         app: row.text(5),
         product: row.text(6),
         kind: row.named(7)?,
@@ -129,11 +129,5 @@ impl Connection {
         let rest = "c WHERE access_until < '9999-01-01Z' AND access_until > $1 AND access_until <= $2 AND kind = 'period'
             AND NOT EXISTS (SELECT FROM charges later WHERE later.stream = c.stream AND later.access_until > c.access_until)";
         self.charges(rest, &[&from.utc(), &to.utc()]).await
-    }
-
-    /// The streams that cannot be folded, as (stream, reason, since).
-    pub async fn set_aside(&self) -> Result<Vec<(Uuid, Text, Time)>> {
-        let rows = self.query("SELECT stream, reason, since FROM set_aside ORDER BY since LIMIT 1000", &[]).await?;
-        Ok(column(&rows, |row| (row.get(0), row.text(1), row.time(2))))
     }
 }

@@ -53,7 +53,7 @@ fn tracked(row: &Row) -> Result<Tracked> {
         delivery_id: row.text(1),
         store: row.named(2)?,
         app: row.text(3),
-        environment: row.maybe_text(4).map(|_| row.named(4)).transpose()?,
+        environment: row.maybe_named(4)?,
         reference: row.text(5),
         reason: row.text(6),
         requested_at: row.time(7),

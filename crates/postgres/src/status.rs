@@ -1,8 +1,9 @@
 //! How far behind the service is, and how the server is set up.
 
-use tillbook_ledger::Text;
+use tillbook_ledger::{Text, Time};
+use uuid::Uuid;
 
-use crate::columns::Columns;
+use crate::columns::{Columns, column};
 use crate::{Connection, Result};
 
 /// Due, running or waiting to retry; not merely scheduled.
@@ -52,6 +53,12 @@ impl Connection {
             lag_seconds: row.get::<_, f64>(5).max(0.0),
             job_age_seconds: row.get::<_, f64>(6).max(0.0),
         })
+    }
+
+    /// The streams that cannot be folded, as (stream, reason, since).
+    pub async fn set_aside(&self) -> Result<Vec<(Uuid, Text, Time)>> {
+        let rows = self.query("SELECT stream, reason, since FROM set_aside ORDER BY since LIMIT 1000", &[]).await?;
+        Ok(column(&rows, |row| (row.get(0), row.text(1), row.time(2))))
     }
 
     pub async fn server(&self) -> Result<Server> {

@@ -1,4 +1,4 @@
-//! API keys, their roles, and console sessions.
+//! API keys and their roles.
 
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,6 @@ use crate::{Code, Result, Service};
 /// A key is trusted this long before the database is asked again. Revoking one waits this out.
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
 const SHORTEST_KEY: usize = 16;
-const SESSION_HOURS: i32 = 12;
 /// The names that events record for `TILLBOOK_API_KEY` and for the command line. No key can have them.
 const SETTINGS_KEY_NAME: &str = "(settings)";
 const COMMAND_LINE_NAME: &str = "(command line)";
@@ -66,7 +65,7 @@ pub struct Keys {
 }
 
 /// Keys are long and random, so a plain hash protects them, and comparing hashes leaks nothing by its timing.
-fn hash(secret: &str) -> Vec<u8> {
+pub(crate) fn hash(secret: &str) -> Vec<u8> {
     digest(&SHA256, secret.as_bytes()).as_ref().to_vec()
 }
 
@@ -94,7 +93,7 @@ impl Service {
         self.caller(key.map(hash)).await
     }
 
-    async fn caller(&self, hash: Option<Vec<u8>>) -> Result<Caller> {
+    pub(crate) async fn caller(&self, hash: Option<Vec<u8>>) -> Result<Caller> {
         let unauthorized = || Code::Unauthorized.because("the API key is missing, wrong or revoked");
         let hash = hash.ok_or_else(unauthorized)?;
         if self.keys.settings_key.as_ref() == Some(&hash) {
@@ -137,42 +136,5 @@ impl Service {
         }
         tokio::time::sleep(TRUSTED_FOR).await;
         Ok(())
-    }
-
-    /// Returns the session's token. The session has the key's role, and ends if the key is revoked.
-    pub async fn sign_in(&self, key: &str, roles: &[Role]) -> Result<String> {
-        self.authenticate(Some(key)).await?.require(roles)?;
-        let token = new_secret("");
-        self.database.connect().await?.add_session(&hash(&token), &hash(key), SESSION_HOURS).await?;
-        Ok(token)
-    }
-
-    /// A token for a sign-in link. Unlike a key, it is harmless in a browser's history once it has been used.
-    pub async fn ticket(&self, key: &str) -> Result<String> {
-        let ticket = new_secret("");
-        self.database
-            .connect()
-            .await?
-            .add_session(&hash(&format!("ticket {ticket}")), &hash(key), SESSION_HOURS)
-            .await?;
-        Ok(ticket)
-    }
-
-    /// Swaps a ticket for a session's token.
-    pub async fn redeem(&self, ticket: &str) -> Result<String> {
-        let (connection, token) = (self.database.connect().await?, new_secret(""));
-        let key_hash = connection.end_session(&hash(&format!("ticket {ticket}"))).await?;
-        let key_hash = key_hash.ok_or_else(|| Code::Unauthorized.because("the link has been used, or has expired"))?;
-        connection.add_session(&hash(&token), &key_hash, SESSION_HOURS).await?;
-        Ok(token)
-    }
-
-    pub async fn session(&self, token: &str) -> Result<Caller> {
-        let key_hash = self.database.connect().await?.session(&hash(token)).await?;
-        self.caller(key_hash).await
-    }
-
-    pub async fn sign_out(&self, token: &str) -> Result<()> {
-        Ok(self.database.connect().await?.end_session(&hash(token)).await.map(drop)?)
     }
 }

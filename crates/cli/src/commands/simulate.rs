@@ -21,12 +21,11 @@ use crate::settings;
 const DEVELOPMENT_FILE: &str = "tillbook.dev.toml";
 /// Beside the settings file. Whoever has these keys can make purchases up for an instance that trusts them.
 const KEY_FOLDER: &str = "simulator-keys";
-const STORES_PORT: u16 = 8089;
 
 pub async fn run(output: Output, config: Option<&Path>, command: SimulateCommand) -> Result<()> {
     let file = config.unwrap_or(Path::new(DEVELOPMENT_FILE));
     match command {
-        SimulateCommand::Init => init(output, file),
+        SimulateCommand::Init { stores_port } => init(output, file, stores_port),
         SimulateCommand::List => {
             let rows = scenarios::all().map(|it| [it.store.name(), it.name, it.description].map(Cell::text).into());
             let report = Report::new(&["store", "scenario", "what_happens"], rows.collect());
@@ -78,9 +77,9 @@ fn setup(settings: &Settings, file: &Path) -> Result<Setup> {
     })
 }
 
-fn init(output: Output, file: &Path) -> Result<()> {
+fn init(output: Output, file: &Path, port: u16) -> Result<()> {
     let keys = file.with_file_name(KEY_FOLDER);
-    let stores = Stores::start_with(Setup { port: STORES_PORT, key_folder: Some(keys.clone()), ..Setup::default() })?;
+    let stores = Stores::start_with(Setup { port, key_folder: Some(keys.clone()), ..Setup::default() })?;
     let head =
         "# For development only: this instance trusts a made-up root instead of Apple's.\nlisten = \"127.0.0.1:8080\"";
     write_new(

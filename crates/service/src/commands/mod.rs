@@ -18,7 +18,7 @@ use tillbook_ledger::wallet::Wallet;
 use tillbook_ledger::{Environment, Text, id};
 use tillbook_postgres::customers::{Customer, Holder};
 use tillbook_postgres::idempotency::Remembered;
-use tillbook_postgres::log::NewEvent;
+use tillbook_postgres::log::{NewEvent, streams_of};
 use tillbook_postgres::{Gate, Lock, Tx};
 use uuid::Uuid;
 
@@ -97,9 +97,7 @@ impl Service {
 
     /// Appends a command's events and folds their streams.
     pub(crate) async fn record(&self, tx: &mut Tx, events: &[NewEvent]) -> Result<Vec<bool>> {
-        let mut streams: Vec<Uuid> = events.iter().map(|event| event.stream).collect();
-        streams.sort();
-        streams.dedup();
+        let streams = streams_of(events);
         tx.lock(Lock::Claim, streams.iter().copied()).await?;
         let appended = tx.append(events).await?;
         self.fold(tx, &streams).await?;

@@ -6,7 +6,7 @@ use tillbook_ledger::entry::{Account, Amounts, Draft, EntryKind, Label};
 use tillbook_ledger::event::{Claim, Event, Given, Grant, GrantSource};
 use tillbook_ledger::record::Effect;
 use tillbook_ledger::{Text, Time, id};
-use tillbook_postgres::log::NewEvent;
+use tillbook_postgres::log::{NewEvent, streams_of};
 use tillbook_postgres::{Lock, Tx};
 
 use super::row::{Item, Row};
@@ -106,9 +106,7 @@ impl Service {
                 }
             }
             let events = Vec::from_iter(events.into_iter().map(|event| event.by(&caller.name)));
-            let mut streams = Vec::from_iter(events.iter().map(|event| event.stream));
-            streams.sort();
-            streams.dedup();
+            let streams = streams_of(&events);
             // What the stores said before is news to the app, and is announced. What the app itself exported is not.
             tx.lock(Lock::Claim, streams.iter().copied()).await?;
             if rows.iter().any(|row| matches!(row.item, Item::Charge { .. } | Item::GooglePurchase { .. })) {

@@ -11,9 +11,9 @@ use tillbook_postgres::messages::Message;
 use url::Url;
 
 use super::{Outcome, Setback, Task};
-use crate::Service;
 use crate::reads::messages::message_id;
 use crate::settings::EndpointSettings;
+use crate::{Code, Result, Service};
 
 /// The specification's waits between attempts, in seconds.
 const RETRY_SCHEDULE: [u64; 9] = [5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 14 * 3600, 20 * 3600, 24 * 3600];
@@ -78,6 +78,27 @@ impl Service {
                 Task::Send { lane: endpoint.lane.clone(), environment: it.environment, position: it.position }.job()
             })
             .collect()
+    }
+
+    /// Queues again the messages made from `since` on, or only the one with `version`. Returns how many sends.
+    pub async fn replay_messages(&self, since: Time, version: Option<i64>, endpoint: Option<&str>) -> Result<usize> {
+        if self.stores.endpoints.is_empty() {
+            return Err(Code::NotFound.because("no endpoint is configured"));
+        }
+        let (connection, mut queued) = (self.database.connect().await?, 0);
+        for environment in [Environment::Production, Environment::Sandbox] {
+            let mut after = version.map_or(0, |version| version.saturating_sub(1));
+            loop {
+                let mut messages = connection.messages(environment, after, since, 1000).await?;
+                messages.retain(|message| version.is_none_or(|version| version == message.position));
+                let Some(last) = messages.last() else { break };
+                after = last.position;
+                let jobs = self.jobs_to_send(&messages, endpoint);
+                queued += jobs.len();
+                connection.restart(jobs).await?;
+            }
+        }
+        Ok(queued)
     }
 
     pub(super) async fn send_message(&self, job: &Job, lane: &str, environment: Environment, position: i64) -> Outcome {

@@ -1,4 +1,4 @@
-//! The feed of messages, the attempts to send them, and sending them again.
+//! The feed of messages, and the attempts to send them.
 
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::{Environment, Time, id};
@@ -6,7 +6,7 @@ use tillbook_postgres::messages::Message;
 use utoipa::ToSchema;
 
 use crate::page::{Page, Paging, cursor};
-use crate::{Code, Result, Service};
+use crate::{Result, Service};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct MessageView {
@@ -62,26 +62,5 @@ impl Service {
                 error: it.error,
             },
         ))
-    }
-
-    /// Queues again the messages made from `since` on, or only the one with `version`. Returns how many sends.
-    pub async fn replay_messages(&self, since: Time, version: Option<i64>, endpoint: Option<&str>) -> Result<usize> {
-        if self.stores.endpoints.is_empty() {
-            return Err(Code::NotFound.because("no endpoint is configured"));
-        }
-        let (connection, mut queued) = (self.database.connect().await?, 0);
-        for environment in [Environment::Production, Environment::Sandbox] {
-            let mut after = version.map_or(0, |version| version.saturating_sub(1));
-            loop {
-                let mut messages = connection.messages(environment, after, since, 1000).await?;
-                messages.retain(|message| version.is_none_or(|version| version == message.position));
-                let Some(last) = messages.last() else { break };
-                after = last.position;
-                let jobs = self.jobs_to_send(&messages, endpoint);
-                queued += jobs.len();
-                connection.restart(jobs).await?;
-            }
-        }
-        Ok(queued)
     }
 }

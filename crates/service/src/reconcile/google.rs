@@ -134,7 +134,7 @@ impl Service {
             self.find_order(package, order).await?.map_err(|cause| Code::StoreUnavailable.because(cause))
         };
         stream::iter(lookups.missing).map(Ok).try_for_each_concurrent(16, fetch).await?;
-        self.catch_up().await.map(drop)
+        self.catch_up().await
     }
 
     pub(super) async fn match_orders(

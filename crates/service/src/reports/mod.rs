@@ -50,7 +50,7 @@ pub struct ReportQuery {
     pub from: Option<NaiveDate>,
     /// The last day, in UTC. By default, the end; for balances, today.
     pub to: Option<NaiveDate>,
-    /// Any of day, month, store, app, product and country, separated by commas.
+    /// Any of day, month, kind, store, app, product and country, separated by commas.
     pub by: Option<String>,
     /// Shows the books as they were known at this time.
     #[param(value_type = Option<String>, format = DateTime)]

@@ -3,6 +3,7 @@
 mod announcer;
 mod housekeeping;
 mod projector;
+mod upgrade;
 
 use std::time::Duration;
 
@@ -93,7 +94,7 @@ impl Service {
         for _ in 0..(cores / 2).clamp(1, 3) {
             tasks.keep("spare projector", projector::assist);
         }
-        tasks.keep("upgrade", projector::upgrade);
+        tasks.keep("upgrade", upgrade::run);
         tasks.keep("announcer", announcer::run);
         tasks.keep("housekeeping", housekeeping::run);
         tasks.keep("jobs", crate::jobs::run);

@@ -39,15 +39,6 @@ pub async fn assist(service: Service, mut beat: Beat) {
     }
 }
 
-pub async fn upgrade(service: Service, mut beat: Beat) {
-    let stop = beat.stop.clone();
-    while let Some(result) = stop.run_until_cancelled(service.refold_outdated()).await {
-        if beat.check(result).await.is_some() {
-            return;
-        }
-    }
-}
-
 impl Service {
     /// Projects the dirty streams after `cursor`, which goes round so that none starves. Returns how many.
     async fn project_batch(&self, cursor: &mut Uuid) -> Result<usize> {
@@ -70,7 +61,7 @@ impl Service {
     }
 
     /// Folds streams and queues their effects in the same transaction. Returns those that were set aside.
-    async fn fold_what_can_be(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<Vec<Uuid>> {
+    pub(super) async fn fold_what_can_be(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<Vec<Uuid>> {
         let folded = tx.fold(streams).await?;
         self.metrics.events_folded.inc_by(folded.events as u64);
         self.queue_effects(tx, folded.effects).await?;
@@ -114,8 +105,8 @@ impl Service {
         }
     }
 
-    /// Waits until every event logged so far is projected, helping with the work. Returns when that was.
-    pub(crate) async fn catch_up(&self) -> Result<Time> {
+    /// Waits until every event logged so far is projected, helping with the work.
+    pub(crate) async fn catch_up(&self) -> Result<()> {
         let (now, _) = self.database.connect().await?.present().await?;
         let help = |mut tx: Tx| async move {
             let streams = tx.dirty_by(now).await?;
@@ -129,35 +120,6 @@ impl Service {
                 return Err(Code::Backlog.because("earlier events are still being projected"));
             }
         }
-        Ok(now)
-    }
-
-    /// Stops processes of earlier releases from folding, if this release's rules are newer.
-    pub(crate) async fn adopt_rules(&self) -> Result<()> {
-        if self.database.connect().await?.rules().await?.0 < tillbook_ledger::fold::RULES {
-            let tx = self.database.begin(Gate::Exclusive).await?;
-            tx.adopt_rules().await?;
-            tx.commit().await?;
-        }
         Ok(())
-    }
-
-    /// Refolds every stream that an earlier release folded.
-    pub(crate) async fn refold_outdated(&self) -> Result<()> {
-        if self.database.connect().await?.rules().await? != (tillbook_ledger::fold::RULES, false) {
-            return Ok(());
-        }
-        let mut cursor = Uuid::nil();
-        loop {
-            let mut tx = self.database.begin(Gate::Shared).await?;
-            let streams = tx.outdated_streams(cursor).await?;
-            self.fold_what_can_be(&mut tx, &streams).await?;
-            if streams.is_empty() {
-                tx.finish_upgrade().await?;
-            }
-            tx.commit().await?;
-            let Some(last) = streams.last() else { return Ok(()) };
-            cursor = *last;
-        }
     }
 }
