@@ -18,6 +18,7 @@ mod model;
 mod receiver;
 pub mod reports;
 pub mod scenarios;
+mod server;
 mod stores;
 mod time;
 
@@ -25,7 +26,6 @@ pub use client::{Client, Customer, Earnings, Entitlement, Reply, Sales, Status};
 pub use delivery::{APP, Delivery, Environment, Store};
 pub use driver::{Counts, Difference, Driver, Outcome, Stage};
 pub use history::History;
-pub use history::catalog::CREATORS;
 pub use http::{Call, Calls};
 pub use ids::new_customer;
 pub use market::Market;

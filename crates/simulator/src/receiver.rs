@@ -15,8 +15,6 @@ const SECRET: &[u8] = b"a secret for the simulated app..";
 /// One attempt to deliver a message.
 #[derive(Clone, Debug)]
 pub struct Message {
-    /// What follows `/hooks` in the URL, for tests with several endpoints.
-    pub endpoint: String,
     pub headers: BTreeMap<String, String>,
     pub body: String,
     pub accepted: bool,
@@ -64,7 +62,6 @@ impl Receiver {
         Self { url, state: Mutex::default() }
     }
 
-    /// Anything may be appended. An endpoint ending in `/refuse` or `/hang` always does that.
     pub fn url(&self) -> &str {
         &self.url
     }
@@ -92,24 +89,13 @@ impl Receiver {
         self.state.lock().attempts.clone()
     }
 
-    /// The `data` of each accepted message of one type.
-    pub fn messages_of(&self, kind: &str) -> Vec<Value> {
-        let accepted = self.attempts().into_iter().filter(|message| message.accepted).map(|message| message.json());
-        accepted.filter(|message| message["type"] == kind).map(|mut message| message["data"].take()).collect()
-    }
-
-    pub(crate) async fn answer(&self, endpoint: &str, call: &Call) -> Answer {
+    pub(crate) async fn answer(&self, call: &Call) -> Answer {
         let (hangs, accepted) = {
             let mut state = self.state.lock();
-            let hangs = endpoint.ends_with("/hang") || take_one(&mut state.to_hang);
-            let accepted = !(hangs || endpoint.ends_with("/refuse") || take_one(&mut state.to_refuse));
+            let hangs = take_one(&mut state.to_hang);
+            let accepted = !(hangs || take_one(&mut state.to_refuse));
             let body = String::from_utf8_lossy(&call.body).into_owned();
-            state.attempts.push(Message {
-                endpoint: endpoint.to_owned(),
-                headers: call.headers.clone(),
-                body,
-                accepted,
-            });
+            state.attempts.push(Message { headers: call.headers.clone(), body, accepted });
             (hangs, accepted)
         };
         if hangs {

@@ -17,13 +17,10 @@ use crate::{Delivery, Environment};
 /// What the API does with one call in place of answering it properly.
 #[derive(Clone, Copy, Debug)]
 pub enum Failure {
-    /// One of Apple's error codes, whose first three digits are the HTTP status.
-    Code(u32),
     /// A status without a body.
     Status(u16),
     /// 429, with the end of the wait in `Retry-After` as Unix milliseconds.
     RateLimited(Duration),
-    Nonsense,
     /// The proper answer, late.
     Slow(Duration),
 }
@@ -104,12 +101,10 @@ impl AppStore {
         }
         let failure = self.failures.lock().pop_front();
         match failure {
-            Some(Failure::Code(code)) => return error(code),
             Some(Failure::Status(status)) => return Answer::empty(status),
             Some(Failure::RateLimited(wait)) => {
                 return error(4290000).header("retry-after", (Utc::now() + wait).timestamp_millis());
             }
-            Some(Failure::Nonsense) => return Answer::nonsense(),
             Some(Failure::Slow(wait)) => tokio::time::sleep(wait).await,
             None => {}
         }
@@ -124,7 +119,6 @@ impl AppStore {
             }
             ("GET", ["v1", "transactions", id]) => view.transaction_info(id),
             ("GET", ["v1", "subscriptions", id]) => view.subscription_statuses(id),
-            ("GET", ["v2", "history", id]) => view.transaction_history(id),
             ("PUT", ["v2", "transactions", "consumption", id]) => view.consumption(id),
             _ => Err(Answer::empty(404)),
         };
@@ -164,6 +158,7 @@ impl AppStore {
     }
 }
 
+/// The first three digits of Apple's error codes are the HTTP status.
 pub(super) fn error(code: u32) -> Answer {
     let status = u16::try_from(code / 10_000).unwrap_or(500);
     Answer::json(status, &json!({"errorCode": code, "errorMessage": format!("Simulated error {code}.")}))

@@ -1,6 +1,5 @@
 //! A throwaway certificate chain with the curves, markers and sizes of Apple's.
 
-use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -74,15 +73,6 @@ impl Chain {
 
     pub fn root_der(&self) -> &[u8] {
         &self.root.der
-    }
-
-    /// The file holds private keys.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        crate::keys::save(path, self)
-    }
-
-    pub fn load(path: &Path) -> Result<Self> {
-        crate::keys::load(path)
     }
 
     fn below(root: Holder, options: &ChainOptions) -> Result<Self> {

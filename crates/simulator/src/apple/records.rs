@@ -60,19 +60,12 @@ impl View<'_> {
         let reach = days(if self.environment == Environment::Sandbox { 30 } else { 180 });
         require(start >= (Utc::now() - reach).timestamp_millis(), 4000012)?;
         require(start < end, 4000013)?;
-        require(body["transactionId"].is_null() || body["notificationType"].is_null(), 4000019)?;
-        let original = body["transactionId"].as_str().map(|id| self.find(id)).transpose()?;
-        let passes = |filter: &str, value: &Value| body[filter].is_null() || body[filter] == *value;
         let matching = self.records.notifications.iter().filter(|(notification, delivered)| {
-            let about = notification.transaction.as_ref().map(Transaction::original_id);
             notification.is_in(self.environment)
                 && (start..end).contains(&notification.at.timestamp_millis())
-                && passes("notificationType", &notification.payload["notificationType"])
-                && passes("notificationSubtype", &notification.payload["subtype"])
-                && original.is_none_or(|original| about == Some(original.transaction.original_id()))
                 && !(*delivered && body["onlyFailures"] == true)
         });
-        let (page, next, has_more) = self.page(matching, "paginationToken", 4000014)?;
+        let (page, next, has_more) = self.page(matching)?;
         let items = page.iter().map(|(notification, delivered)| {
             let result = if *delivered { "SUCCESS" } else { "NO_RESPONSE" };
             let attempt = json!({"attemptDate": notification.at.timestamp_millis(), "sendAttemptResult": result});
@@ -88,39 +81,23 @@ impl View<'_> {
         Ok(Answer::json(200, &json!({"signedTransactionInfo": self.signed(self.find(id)?)})))
     }
 
-    pub fn transaction_history(&self, id: &str) -> Result<Answer, Answer> {
-        let known = self.find(id)?;
-        let products = self.call.parameters("productId");
-        let mut snapshots = self.of_customer(known);
-        snapshots.retain(|snapshot| products.is_empty() || products.contains(&snapshot.transaction.text("productId")));
-        snapshots.sort_by_key(|snapshot| snapshot.at);
-        if self.call.parameter("sort") == Some("DESCENDING") {
-            snapshots.reverse();
-        }
-        let (page, revision, has_more) = self.page(snapshots.into_iter(), "revision", 4000005)?;
-        let signed = Value::from_iter(page.into_iter().map(|snapshot| self.signed(snapshot)));
-        Ok(self.about_app(known, json!({"signedTransactions": signed, "revision": revision, "hasMore": has_more})))
-    }
-
     pub fn subscription_statuses(&self, id: &str) -> Result<Answer, Answer> {
         let known = self.find(id)?;
         let mut snapshots = self.of_customer(known);
         snapshots.retain(|snapshot| snapshot.transaction.is_subscription());
         snapshots.sort_by_key(|snapshot| snapshot.transaction.json()["purchaseDate"].as_i64());
         let latest: BTreeMap<_, _> = snapshots.into_iter().map(|last| (last.transaction.original_id(), last)).collect();
-        let (wanted, now) = (self.call.parameters("status"), Utc::now());
+        let now = Utc::now();
         let mut groups = BTreeMap::<&str, Vec<Value>>::new();
         for (original_id, last) in latest {
             let renewal = last.renewal.clone().unwrap_or_else(|| renewal_info(&last.transaction));
             let status = status(&last.transaction, &renewal, now);
-            if wanted.is_empty() || wanted.contains(&status.to_string().as_str()) {
-                groups.entry(last.transaction.text("subscriptionGroupIdentifier")).or_default().push(json!({
-                    "status": status,
-                    "originalTransactionId": original_id,
-                    "signedTransactionInfo": self.signed(last),
-                    "signedRenewalInfo": self.signer.sign(&renewal, now),
-                }));
-            }
+            groups.entry(last.transaction.text("subscriptionGroupIdentifier")).or_default().push(json!({
+                "status": status,
+                "originalTransactionId": original_id,
+                "signedTransactionInfo": self.signed(last),
+                "signedRenewalInfo": self.signer.sign(&renewal, now),
+            }));
         }
         let data =
             groups.iter().map(|(group, last)| json!({"subscriptionGroupIdentifier": group, "lastTransactions": last}));
@@ -180,13 +157,9 @@ impl View<'_> {
     }
 
     /// A page, the token that follows it, and whether there is more.
-    fn page<T>(
-        &self,
-        items: impl Iterator<Item = T>,
-        parameter: &str,
-        code: u32,
-    ) -> Result<(Vec<T>, String, bool), Answer> {
-        let skipped: usize = self.call.parameter(parameter).map_or(Ok(0), str::parse).map_err(|_| error(code))?;
+    fn page<T>(&self, items: impl Iterator<Item = T>) -> Result<(Vec<T>, String, bool), Answer> {
+        let skipped: usize =
+            self.call.parameter("paginationToken").map_or(Ok(0), str::parse).map_err(|_| error(4000014))?;
         let mut rest = items.skip(skipped);
         let page: Vec<T> = rest.by_ref().take(PAGE).collect();
         let next = (skipped + page.len()).to_string();

@@ -175,7 +175,6 @@ impl<'a> Actor<'a> {
     async fn spend(&mut self, coins: i64, creator: Option<&str>, balance: Option<i64>) -> Result<()> {
         let reply = self.client.spend(&self.id, coins, creator).await?;
         self.counts.commands += 1;
-        self.counts.refused_spends += u64::from(reply.status == 422);
         if let Some(id) = reply.body.get("id").filter(|_| reply.status == 201) {
             self.last_spend = id.as_str().map_or_else(|| id.to_string(), str::to_owned);
         }

@@ -7,6 +7,7 @@
 mod actor;
 mod books;
 mod outcome;
+mod payouts;
 mod shrink;
 
 use std::time::Duration;
@@ -16,8 +17,9 @@ use futures_util::future::try_join;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use self::actor::Actor;
-use self::books::{Books, Payouts};
+use self::books::Books;
 pub use self::outcome::{Counts, Difference, Outcome};
+use self::payouts::Payouts;
 use crate::history::History;
 use crate::history::life::Life;
 use crate::model::{Script, Totals};
@@ -114,7 +116,7 @@ impl<'a> Driver<'a> {
         }
 
         self.each(actors.iter_mut().map(Actor::check)).await?;
-        let (mut totals, mut counts) = (Totals::default(), Counts { payouts: payouts.count, ..Counts::default() });
+        let (mut totals, mut counts) = (Totals::default(), Counts::default());
         for actor in actors {
             totals.add(&actor.script.totals);
             counts.add(&actor.counts);

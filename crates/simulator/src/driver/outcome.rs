@@ -14,8 +14,6 @@ pub struct Counts {
     /// The lost notifications that are in Apple's history.
     pub backfilled: u64,
     pub commands: u64,
-    pub refused_spends: u64,
-    pub payouts: u64,
 }
 
 impl Counts {
@@ -26,8 +24,6 @@ impl Counts {
         self.lost += other.lost;
         self.backfilled += other.backfilled;
         self.commands += other.commands;
-        self.refused_spends += other.refused_spends;
-        self.payouts += other.payouts;
     }
 }
 

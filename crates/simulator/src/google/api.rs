@@ -1,6 +1,6 @@
 //! The Play Developer API.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -145,7 +145,6 @@ impl Play {
                 records.purchase(kind, token).and_then(|purchase| acknowledge(purchase, product, action == "consume"))
             }
             ("GET", ["purchases", "voidedpurchases"], "") => records.voids(call, self.voids_per_page.load(Relaxed)),
-            ("GET", ["orders"], "batchGet") => records.orders(&call.parameters("orderIds")),
             ("GET", ["orders", id], "") => records.order(id).map(|order| Answer::json(200, &order)),
             ("POST", ["orders", id], "reviewrefund") => records.order(id).and_then(|_| review(&call.json())),
             _ => Err(error(404, "notFound")),
@@ -168,16 +167,7 @@ impl Records {
         order.ok_or_else(|| error(404, "notFound"))
     }
 
-    /// One unknown id fails the whole call.
-    fn orders(&self, ids: &[&str]) -> Result<Answer, Answer> {
-        if !(1..=1000).contains(&ids.len()) || BTreeSet::from_iter(ids).len() < ids.len() {
-            return Err(error(400, "invalid"));
-        }
-        let orders = ids.iter().map(|id| self.order(id)).collect::<Result<Vec<_>, _>>()?;
-        Ok(Answer::json(200, &json!({"orders": orders})))
-    }
-
-    fn voids(&self, call: &Call, most: usize) -> Result<Answer, Answer> {
+    fn voids(&self, call: &Call, size: usize) -> Result<Answer, Answer> {
         let number = |text: &str| text.parse::<i64>().map_err(|_| error(400, "invalid"));
         let parameter = |name| call.parameter(name).map(number).transpose();
         let (now, earliest) = (Utc::now().timestamp_millis(), (Utc::now() - days(30)).timestamp_millis());
@@ -201,7 +191,6 @@ impl Records {
             }
         }
         voids.sort_by_key(|&(_, order, refund)| (refund.at, &order.id));
-        let size = parameter("maxResults")?.map_or(most, |asked| most.min(asked.max(1) as usize));
         let rows = Vec::from_iter(voids.iter().skip(skipped as usize).take(size).map(|(purchase, order, refund)| {
             json!({
                 "kind": "androidpublisher#voidedPurchase",

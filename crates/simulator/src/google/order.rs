@@ -2,11 +2,11 @@
 
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Purchase, State};
 use crate::Market;
-use crate::json::overridden;
+use crate::json::without_nulls;
 use crate::time::{Time, rfc3339};
 
 /// What Google keeps of a price after tax.
@@ -19,8 +19,6 @@ pub struct Order {
     /// The end of the period that a subscription's order pays for.
     pub until: Option<Time>,
     pub unit_price: Decimal,
-    /// Fields that replace those of the API's answer; null removes one.
-    pub overrides: Map<String, Value>,
     pub(super) refunds: Vec<Refund>,
 }
 
@@ -53,7 +51,7 @@ impl Amounts {
 
 impl Order {
     pub(super) fn new(id: String, at: Time, until: Option<Time>, unit_price: Decimal) -> Self {
-        Self { id, at, until, unit_price, overrides: Map::new(), refunds: Vec::new() }
+        Self { id, at, until, unit_price, refunds: Vec::new() }
     }
 
     pub(crate) fn unrefunded_share(&self) -> Decimal {
@@ -111,7 +109,7 @@ impl Order {
                 })),
             }],
         });
-        overridden(order, &self.overrides)
+        without_nulls(order)
     }
 }
 

@@ -46,11 +46,6 @@ impl Push {
         Self { message_id: fresh_number().to_string(), at, data: data.into() }
     }
 
-    /// The same notification published again, which gives it a new message id.
-    pub fn republished(&self) -> Self {
-        Self::raw(self.data.clone(), self.at)
-    }
-
     /// The request body. Pub/Sub sends the id and the time under two spellings at once.
     pub fn body(&self) -> String {
         let time = rfc3339(self.at);

@@ -50,11 +50,6 @@ impl History {
         catalog::text(self.start())
     }
 
-    /// The id under which a customer, counted from 0, can be looked up.
-    pub fn customer_id(&self, index: u64) -> String {
-        self.life(index).account_token()
-    }
-
     /// When access and holds are judged: a fixed time that is later than every command of a run.
     pub(crate) fn judged_at(&self) -> Time {
         self.end + days(1)

@@ -16,8 +16,6 @@ use crate::{Environment, Sales};
 pub struct Figures {
     /// By currency.
     pub sales: BTreeMap<String, Sales>,
-    /// The coins that purchases gave, less those refunded.
-    pub coins: i64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,8 +47,6 @@ impl Comparison {
         }
         let (sales, coins) = act_on_every_delivery(script);
         *self.naive.sales.entry(script.life.market.currency.to_owned()).or_default() += sales;
-        self.naive.coins += coins;
-        self.model.coins += script.coins_sold;
         self.wrong_balances += u64::from(coins != script.coins_sold);
     }
 }

@@ -5,13 +5,6 @@ use crate::history::History;
 use crate::history::life::{Change, Event};
 use crate::time::Time;
 
-impl History {
-    /// What the service hears about one customer, counted from 0, in order.
-    pub fn story(&self, index: u64) -> String {
-        Script::new(self, self.life(index)).story(self)
-    }
-}
-
 impl Script {
     pub fn story(&self, history: &History) -> String {
         let life = &self.life;

@@ -34,14 +34,10 @@ impl Discrepancy {
 /// The sale that a discrepancy is about.
 #[derive(Clone, Debug)]
 pub struct Planted {
-    pub discrepancy: Discrepancy,
     /// Where it shows. A timing difference shows in the following period too.
     pub period: Period,
     pub product: String,
     pub country: &'static str,
-    pub currency: &'static str,
-    /// What the customer paid.
-    pub price: Decimal,
     /// Empty for Apple.
     pub order_id: String,
 }
@@ -80,15 +76,7 @@ impl Reports {
                 self.movements.push(sale.clone());
             }
         }
-        Ok(Planted {
-            discrepancy,
-            period,
-            product: sale.product_id(),
-            country: sale.market.country,
-            currency: sale.market.currency,
-            price: sale.unit_price * Decimal::from(sale.quantity),
-            order_id: sale.order_id,
-        })
+        Ok(Planted { period, product: sale.product_id(), country: sale.market.country, order_id: sale.order_id })
     }
 
     /// The period's last sale in a group that has no discrepancy yet: Apple's reports are matched by group, so

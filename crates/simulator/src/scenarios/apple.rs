@@ -6,43 +6,43 @@ use crate::apple::{Notification, Transaction};
 use crate::time::{PERIOD, Time, days};
 
 pub(super) const SCENARIOS: &[Scenario] = &[
-    Scenario::one_time(Apple, "purchase", "A consumable is bought", |w| _ = w.buy()),
-    Scenario::one_time(Apple, "refund", "A purchase is refunded in full", |w| _ = w.buy_and_refund()),
-    Scenario::one_time(Apple, "refund-six-times", "One refund is delivered six times, as Apple's retries can", |w| {
+    Scenario::new(Apple, "purchase", "A consumable is bought", |w| _ = w.buy()),
+    Scenario::new(Apple, "refund", "A purchase is refunded in full", |w| _ = w.buy_and_refund()),
+    Scenario::new(Apple, "refund-six-times", "One refund is delivered six times, as Apple's retries can", |w| {
         w.buy_and_refund();
         w.repeat_last(5);
     }),
-    Scenario::one_time(Apple, "refund-first", "A refund arrives before its purchase", |w| {
+    Scenario::new(Apple, "refund-first", "A refund arrives before its purchase", |w| {
         w.buy_and_refund();
         w.swap_last_two();
     }),
-    Scenario::one_time(Apple, "partial-refund", "40% of a purchase is refunded", |w| {
+    Scenario::new(Apple, "partial-refund", "40% of a purchase is refunded", |w| {
         let bought = w.buy();
         w.notify("Apple refunds 40%", "REFUND", &bought.partly_refunded(w.now(), 40_000));
     }),
-    Scenario::one_time(Apple, "refund-reversed", "A refund is granted and then taken back", |w| {
+    Scenario::new(Apple, "refund-reversed", "A refund is granted and then taken back", |w| {
         let bought = w.buy_and_refund();
         w.notify("Apple reverses the refund", "REFUND_REVERSED", &bought);
     }),
-    Scenario::one_time(Apple, "refund-request", "The customer asks for a refund, and Apple waits for an answer", |w| {
+    Scenario::new(Apple, "refund-request", "The customer asks for a refund, and Apple waits for an answer", |w| {
         let bought = w.buy();
         w.notify("The customer asks for a refund", "CONSUMPTION_REQUEST", &bought);
     }),
-    Scenario::one_time(Apple, "refund-declined", "The customer asks for a refund, and Apple declines", |w| {
+    Scenario::new(Apple, "refund-declined", "The customer asks for a refund, and Apple declines", |w| {
         let bought = w.buy();
         w.notify("The customer asks for a refund", "CONSUMPTION_REQUEST", &bought);
         w.notify("Apple declines", "REFUND_DECLINED", &bought);
     }),
-    Scenario::subscription(Apple, "subscribe", "A subscription starts and runs for 30 days", |w| {
+    Scenario::new(Apple, "subscribe", "A subscription starts and runs for 30 days", |w| {
         w.subscribe(w.now() + PERIOD);
     }),
-    Scenario::subscription(Apple, "renewals", "A subscription renews twice", |w| {
+    Scenario::new(Apple, "renewals", "A subscription renews twice", |w| {
         let (first_end, second_end) = (w.after_renewal(), w.after_renewal() + w.cast.beat);
         let second = ending(w.subscribe(first_end).next_period(first_end), second_end);
         w.notify("It renews", "DID_RENEW", &second);
         w.notify("It renews again", "DID_RENEW", &second.next_period(second_end));
     }),
-    Scenario::subscription(Apple, "expiry", "A subscription is cancelled and runs out", |w| {
+    Scenario::new(Apple, "expiry", "A subscription is cancelled and runs out", |w| {
         let period = w.subscribe(w.soon() + w.cast.beat);
         for (description, kind) in [
             ("The customer cancels", "DID_CHANGE_RENEWAL_STATUS/AUTO_RENEW_DISABLED"),
@@ -51,21 +51,21 @@ pub(super) const SCENARIOS: &[Scenario] = &[
             w.send(description, &Notification::new(kind, &period, w.now()).renewal("autoRenewStatus", 0));
         }
     }),
-    Scenario::subscription(Apple, "grace", "A renewal fails, access goes on in grace, and the payment recovers", |w| {
+    Scenario::new(Apple, "grace", "A renewal fails, access goes on in grace, and the payment recovers", |w| {
         let period = w.subscribe(w.soon());
         let failure = Notification::new("DID_FAIL_TO_RENEW/GRACE_PERIOD", &period, w.now());
         w.send("The payment fails and grace begins", &failure.grace_until(w.now() + days(16)));
         w.notify("The payment recovers", "DID_RENEW/BILLING_RECOVERY", &period.next_period(w.now()));
     }),
-    Scenario::subscription(Apple, "upgrade", "A subscriber upgrades, and the unused time is credited", |w| {
+    Scenario::new(Apple, "upgrade", "A subscriber upgrades, and the unused time is credited", |w| {
         let upgraded = w.subscribe(w.now() + PERIOD).upgrade(w.upgrade_product(), w.now());
         w.notify("The customer upgrades", "DID_CHANGE_RENEWAL_PREF/UPGRADE", &upgraded);
     }),
-    Scenario::subscription(Apple, "subscription-refund", "A running period is refunded, which ends access", |w| {
+    Scenario::new(Apple, "subscription-refund", "A running period is refunded, which ends access", |w| {
         let period = w.subscribe(w.now() + PERIOD);
         w.notify("Apple refunds it", "REFUND", &period.refunded(w.now()));
     }),
-    Scenario::subscription(Apple, "family-sharing", "A family member gets access and loses it again", |w| {
+    Scenario::new(Apple, "family-sharing", "A family member gets access and loses it again", |w| {
         let shared = w.cast_in(Transaction::subscription(&w.cast.product, w.now())).family_shared();
         w.notify("A subscription is shared with the customer", "SUBSCRIBED/INITIAL_BUY", &shared);
         w.notify("The sharing stops", "REVOKE", &shared.unshared(w.now()));

@@ -6,64 +6,59 @@ use crate::google::{Purchase, Push, State};
 use crate::time::{PERIOD, Time, days};
 
 pub(super) const SCENARIOS: &[Scenario] = &[
-    Scenario::one_time(Google, "purchase", "A one-time product is bought", |w| _ = w.buy_units(1)),
-    Scenario::one_time(Google, "refund", "A purchase is refunded in full", |w| w.buy_and_void()),
-    Scenario::one_time(Google, "refund-six-times", "One refund is delivered six times, as Pub/Sub can", |w| {
+    Scenario::new(Google, "purchase", "A one-time product is bought", |w| _ = w.buy_units(1)),
+    Scenario::new(Google, "refund", "A purchase is refunded in full", |w| w.buy_and_void()),
+    Scenario::new(Google, "refund-six-times", "One refund is delivered six times, as Pub/Sub can", |w| {
         w.buy_and_void();
         w.repeat_last(5);
     }),
-    Scenario::one_time(Google, "refund-first", "A refund arrives before its purchase", |w| {
+    Scenario::new(Google, "refund-first", "A refund arrives before its purchase", |w| {
         w.buy_and_void();
         w.swap_last_two();
     }),
-    Scenario::one_time(Google, "partial-refund", "Five units are bought and two of them refunded", |w| {
+    Scenario::new(Google, "partial-refund", "Five units are bought and two of them refunded", |w| {
         let mut purchase = w.buy_units(5);
         w.change("Google refunds two of the five units", &mut purchase, |purchase, now| purchase.void_units(2, now));
     }),
-    Scenario::one_time(Google, "refund-request", "A chargeback waits for the developer's review", |w| {
+    Scenario::new(Google, "refund-request", "A chargeback waits for the developer's review", |w| {
         let mut purchase = w.buy_units(1);
         w.change("Google asks for a review", &mut purchase, |purchase, now| purchase.refund_review(0, now));
     }),
-    Scenario::one_time(Google, "pending", "A purchase is pending and is paid later", |w| {
+    Scenario::new(Google, "pending", "A purchase is pending and is paid later", |w| {
         let pending = Purchase::one_time(&w.cast.product, w.now()).pending();
         let mut purchase = w.announce("The customer orders without paying yet", pending);
         w.change("The payment arrives", &mut purchase, Purchase::pay);
     }),
-    Scenario::subscription(Google, "subscribe", "A subscription starts and runs for 30 days", |w| {
+    Scenario::new(Google, "subscribe", "A subscription starts and runs for 30 days", |w| {
         w.start_plan(w.now() + PERIOD);
     }),
-    Scenario::subscription(Google, "renewals", "A subscription renews twice", |w| {
+    Scenario::new(Google, "renewals", "A subscription renews twice", |w| {
         let mut plan = w.start_plan(w.after_renewal());
         let end = w.after_renewal();
         w.change("It renews", &mut plan, |plan, now| plan.renew_until(now, end));
         w.change("It renews again", &mut plan, Purchase::renew);
     }),
-    Scenario::subscription(Google, "expiry", "A subscription is cancelled and runs out", |w| {
+    Scenario::new(Google, "expiry", "A subscription is cancelled and runs out", |w| {
         let mut plan = w.start_plan(w.soon() + w.cast.beat);
         w.change("The customer cancels", &mut plan, |plan, now| plan.change(State::Canceled, None, now));
         w.change("It runs out", &mut plan, |plan, now| plan.change(State::Expired, None, now));
     }),
-    Scenario::subscription(
-        Google,
-        "grace",
-        "A renewal fails, access goes on in grace, and the payment recovers",
-        |w| {
-            let mut plan = w.start_plan(w.soon());
-            let fail = |plan: &mut Purchase, now| plan.change(State::InGracePeriod, Some(now + days(7)), now);
-            w.change("The payment fails and grace begins", &mut plan, fail);
-            w.change("The payment recovers", &mut plan, Purchase::renew);
-        },
-    ),
-    Scenario::subscription(Google, "hold", "A renewal fails, access stops, and the payment recovers", |w| {
+    Scenario::new(Google, "grace", "A renewal fails, access goes on in grace, and the payment recovers", |w| {
+        let mut plan = w.start_plan(w.soon());
+        let fail = |plan: &mut Purchase, now| plan.change(State::InGracePeriod, Some(now + days(7)), now);
+        w.change("The payment fails and grace begins", &mut plan, fail);
+        w.change("The payment recovers", &mut plan, Purchase::renew);
+    }),
+    Scenario::new(Google, "hold", "A renewal fails, access stops, and the payment recovers", |w| {
         let mut plan = w.start_plan(w.soon());
         w.change("The payment fails and access stops", &mut plan, |plan, now| plan.change(State::OnHold, None, now));
         w.change("The payment recovers", &mut plan, Purchase::renew);
     }),
-    Scenario::subscription(Google, "upgrade", "A subscriber upgrades, and a new token replaces the old", |w| {
+    Scenario::new(Google, "upgrade", "A subscriber upgrades, and a new token replaces the old", |w| {
         let old = w.start_plan(w.now() + PERIOD);
         w.announce("The customer upgrades", Purchase::subscription(w.upgrade_product(), w.now()).replacing(&old.token));
     }),
-    Scenario::subscription(Google, "subscription-refund", "A running period is refunded, which ends access", |w| {
+    Scenario::new(Google, "subscription-refund", "A running period is refunded, which ends access", |w| {
         let mut plan = w.start_plan(w.now() + PERIOD);
         w.change("Google refunds it", &mut plan, |plan, now| plan.void(0, now));
     }),

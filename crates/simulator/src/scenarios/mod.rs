@@ -44,8 +44,6 @@ pub struct Scenario {
     pub name: &'static str,
     pub store: Store,
     pub description: &'static str,
-    /// Whether the product should be a subscription.
-    pub is_subscription: bool,
     write: fn(&mut Writer),
 }
 
@@ -78,12 +76,8 @@ impl Scenario {
         Ok(())
     }
 
-    const fn one_time(store: Store, name: &'static str, description: &'static str, write: fn(&mut Writer)) -> Self {
-        Self { name, store, description, is_subscription: false, write }
-    }
-
-    const fn subscription(store: Store, name: &'static str, description: &'static str, write: fn(&mut Writer)) -> Self {
-        Self { is_subscription: true, ..Self::one_time(store, name, description, write) }
+    const fn new(store: Store, name: &'static str, description: &'static str, write: fn(&mut Writer)) -> Self {
+        Self { name, store, description, write }
     }
 }
 

@@ -4,7 +4,7 @@ use base64_simd::{STANDARD, URL_SAFE_NO_PAD};
 use chrono::Utc;
 use rustls_pki_types::{CertificateDer, UnixTime};
 use serde_json::{Value, json};
-use tillbook_simulator::apple::{Chain, ChainOptions, Failure, Notification, Signer, Transaction};
+use tillbook_simulator::apple::{ChainOptions, Failure, Notification, Transaction};
 use tillbook_simulator::{APP, Environment, Setup, Stores, day, new_customer};
 use webpki::{EndEntityCert, KeyUsage};
 use x509_cert::der::Decode;
@@ -64,10 +64,6 @@ fn chain_options_spoil_only_what_they_name() {
 #[test]
 fn saved_keys_stay_trusted() {
     let folder = tempfile::tempdir().unwrap();
-    let (chain, path) = (Chain::generate(&ChainOptions::default()).unwrap(), folder.path().join("chain.json"));
-    chain.save(&path).unwrap();
-    assert_eq!(verify(&Signer::new(&Chain::load(&path).unwrap()).unwrap().sign_bytes(b"{}"), chain.root_der()), Ok(()));
-
     let start = || Stores::start_with(Setup { key_folder: Some(folder.path().into()), ..Setup::default() }).unwrap();
     assert_eq!(verify(&start().apple.signer().sign_bytes(b"{}"), start().apple.signer().root_der()), Ok(()));
 }
@@ -112,7 +108,6 @@ async fn the_api_shows_the_newest_snapshots_and_refuses_what_apple_refuses() {
         (&last["status"], &payload(&last["signedTransactionInfo"])["transactionId"]),
         (&json!(1), &json!(second.id()))
     );
-    assert_eq!(reply(get("v2/history")).await.body["signedTransactions"].as_array().unwrap().len(), 2);
 
     let mut answer = json!({"customerConsented": true, "sampleContentProvided": false, "deliveryStatus": "DELIVERED"});
     let put = |body: &Value| reply(http().put(url("v2/transactions/consumption")).bearer_auth(&token).json(body));

@@ -57,15 +57,13 @@ async fn an_order_states_tax_and_revenue_net_of_partial_refunds() {
 }
 
 #[tokio::test]
-async fn renewals_take_suffixes_and_one_unknown_order_fails_a_batch() {
+async fn renewals_take_suffixes() {
     let stores = Stores::start().unwrap();
     let mut plan = Purchase::subscription("pro_monthly", day(-40));
     stores.play.change(&mut plan, |plan| plan.renew(day(-10)));
     let base = &plan.orders[0].id;
-    let batch = async |suffix| {
-        call(&stores, "GET", &format!("orders:batchGet?orderIds={base}&orderIds={base}..{suffix}")).await
-    };
-    assert_eq!((batch(0).await.status, batch(1).await.status), (200, 404));
+    let status = async |suffix| call(&stores, "GET", &format!("orders/{base}..{suffix}")).await.status;
+    assert_eq!((status(0).await, status(1).await), (200, 404));
 
     stores.play.fail_next("subscriptionsv2", [Failure::Error(403, "rateLimitExceeded")]);
     let path = format!("purchases/subscriptionsv2/tokens/{}", plan.token);

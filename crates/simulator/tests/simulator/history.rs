@@ -2,11 +2,9 @@ use serde_json::Value;
 use tillbook_simulator::History;
 
 #[test]
-fn a_seed_fixes_the_story_and_an_edition_only_the_ids() {
+fn the_figures_follow_the_seed_and_not_the_edition() {
     let history = History::new(21, 50);
     let second_edition = History { edition: 1, ..history.clone() };
-    assert_eq!(history.story(7), history.clone().story(7));
-    assert_ne!(history.customer_id(7), second_edition.customer_id(7));
     assert_eq!(history.comparison(), second_edition.comparison());
     assert_ne!(history.comparison(), History { seed: 22, ..history }.comparison());
 }
