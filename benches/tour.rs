@@ -9,7 +9,7 @@ use tillbook_simulator::apple::Transaction;
 use tillbook_simulator::{day, new_customer};
 
 use crate::figures::{megabytes, millis, percentile};
-use crate::support::{API_KEY, Till};
+use crate::support::{API_KEY, Till, http};
 
 const TIMES: usize = 3;
 
@@ -105,7 +105,7 @@ async fn time_writes(till: &Till, customer: &str) -> Result<Vec<(String, f64)>> 
 
 /// Delivers a sale, and returns its delivery id.
 async fn apple_sale(till: &Till) -> Result<String> {
-    let sale = crate::support::database::apple_sale(till, &new_customer());
+    let sale = crate::support::shopping::apple_sale(till, &new_customer());
     till.deliver([&sale]).await.map(|_| sale.id)
 }
 
@@ -132,8 +132,7 @@ pub async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String,
     ];
     let fill = |template: &str| names.iter().fold(template.to_owned(), |text, (name, value)| text.replace(name, value));
 
-    let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).no_proxy().build()?;
-    let url = till.instance.url();
+    let (http, url) = (http(), till.instance.url());
     let signed_in = http.post(format!("{url}/console/sign-in")).form(&[("key", API_KEY)]).send().await?;
     let cookie = signed_in.headers()["set-cookie"].to_str()?.split(';').next().unwrap_or_default();
     for path in READS.split_whitespace() {

@@ -1,7 +1,7 @@
 //! App Store rules that the simulator's histories do not reach.
 
 use serde_json::json;
-use tillbook_simulator::apple::{Notification, Transaction};
+use tillbook_simulator::apple::{ChainOptions, Notification, Transaction};
 use tillbook_simulator::{Market, day, new_customer};
 
 use crate::support::{Options, Result, Till, catalog, money};
@@ -30,7 +30,14 @@ async fn what_is_not_authentic_is_refused_and_does_not_use_up_its_id() -> Result
     let pack = Transaction::consumable("coins.100", day(-1.0));
     let genuine = Notification::new("ONE_TIME_CHARGE", &pack, day(-1.0));
     let (ours, theirs) = (till.stores.apple.signer(), stranger.apple.signer());
+    let spoilt = |options| till.stores.signer_with(options).map(|signer| signer.delivery(&genuine));
     let refused = [
+        (spoilt(ChainOptions { leaf_marker: false, ..ChainOptions::default() })?, "leaf certificate lacks"),
+        (
+            spoilt(ChainOptions { intermediate_marker: false, ..ChainOptions::default() })?,
+            "intermediate certificate lacks",
+        ),
+        (spoilt(ChainOptions { leaf_expires_at: day(-2), ..ChainOptions::default() })?, "chain is not trusted"),
         (theirs.delivery(&genuine), "chain is not trusted"),
         (
             ours.delivery(&genuine.clone().data("signedTransactionInfo", theirs.transaction(&pack, day(-1.0)))),

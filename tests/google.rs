@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tillbook_simulator::google::{Failure, Purchase, State};
 use tillbook_simulator::{Delivery, day, new_customer};
 
+use crate::support::shopping::google_claim;
 use crate::support::{Options, Result, Till, money};
 
 #[tokio::test]
@@ -59,7 +60,7 @@ async fn a_purchase_is_acknowledged_only_once_it_is_owned_and_only_if_the_settin
             (vec![json!("unacknowledged"), json!("ownerless_purchase")], 0)
         );
 
-        let claim = json!({ "store": "google", "package_name": tillbook_simulator::APP, "purchase_token": pack.token, "kind": "one_time" });
+        let claim = google_claim(&pack);
         assert_eq!(till.command("customers/7/claims", &claim).await?.ok()?["outcome"], "credited");
         till.settle().await?;
         assert_eq!(till.stores.play.calls.about(":consume").len(), expected);
@@ -74,7 +75,7 @@ async fn a_successor_belongs_to_the_owner_of_a_token_that_was_never_announced() 
     let old = Purchase::subscription("pro_monthly", day(-9.0)).owner(&user);
     let new = Purchase::subscription("max_monthly", day(-3.0)).replacing(&old.token);
     [&old, &new].into_iter().for_each(|purchase| till.stores.play.publish(purchase));
-    let claim = json!({ "store": "google", "package_name": tillbook_simulator::APP, "purchase_token": new.token, "kind": "subscription" });
+    let claim = google_claim(&new);
     assert_eq!(till.command("customers/thief/claims", &claim).await?.code(), "owned_by_another_customer");
     till.settle().await?;
     let state = till.customer(&user).await?;
@@ -87,10 +88,8 @@ async fn a_transfer_follows_a_replaced_token() -> Result<()> {
     let (till, seller, buyer) = (Till::start().await?, new_customer(), new_customer());
     let old = Purchase::subscription("pro_monthly", day(-10.0)).owner(&seller);
     till.deliver([&till.stores.play.buy(&old)]).await?;
-    let claim = json!({
-        "store": "google", "package_name": tillbook_simulator::APP, "purchase_token": old.token,
-        "kind": "subscription", "transfer": true,
-    });
+    let mut claim = google_claim(&old);
+    claim["transfer"] = true.into();
     till.command(&format!("customers/{buyer}/claims"), &claim).await?.ok()?;
     let new = Purchase::subscription("max_monthly", day(1.0)).owner(&seller).replacing(&old.token);
     till.deliver([&till.stores.play.buy(&new)]).await?;

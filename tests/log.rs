@@ -4,7 +4,8 @@ use nix::sys::signal::Signal;
 use serde_json::Value;
 use tillbook_simulator::new_customer;
 
-use crate::support::database::{apple_sale, count, empty_projections, projections, rows, trade};
+use crate::support::database::{count, empty_projections, projections, rows};
+use crate::support::shopping::{apple_sale, trade};
 use crate::support::{Options, Ran, Result, Till, cluster, connect, wait_until};
 
 const APPLE_STREAM: &str = "(SELECT stream FROM events WHERE format = 1)";

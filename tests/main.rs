@@ -1,7 +1,7 @@
 //! End-to-end tests: the real binary, on real PostgreSQL, with fake stores on loopback.
 
-mod actions;
 mod apple;
+mod backfill;
 mod books;
 mod console;
 mod faults;
@@ -10,8 +10,12 @@ mod google;
 mod import;
 mod limits;
 mod log;
+mod messages;
+mod monitoring;
+mod payouts;
 mod postgres;
 mod reconcile;
+mod refund_requests;
 mod setup;
 mod simulation;
 mod support;

@@ -16,8 +16,9 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 use tokio::process::Command;
 
-use crate::support::database::{apple_sale, count, projections, trade};
+use crate::support::database::{count, projections};
 use crate::support::server::{Home, Server, program};
+use crate::support::shopping::{apple_sale, trade};
 use crate::support::{API_KEY, Instance, Ran, Result, Till, connect, new_database, wait_until};
 
 fn authority(name: &str) -> Result<CertifiedIssuer<'static, KeyPair>> {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde_json::{Value, json};
 use tillbook_simulator::apple::{Notification, Transaction};
 use tillbook_simulator::google::Purchase;
-use tillbook_simulator::reports::{Discrepancy, Layout, Reports};
+use tillbook_simulator::reports::{Discrepancy, Layout, Period, Reports};
 use tillbook_simulator::{APP, Driver, History, Market, Store, Time, day, new_customer};
 
 use crate::support::{Options, Result, Till, money};
@@ -86,7 +86,12 @@ async fn balances(till: &Till, account: &str) -> Result<Vec<String>> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_simulated_quarter_reconciles_and_each_planted_discrepancy_is_named() -> Result<()> {
-    let history = History::new(17, 200);
+    let mut history = History::new(17, 200);
+    // The period of the opening needs sales of its own.
+    let is_short = |store, start| (Period::containing(store, start).end - start).num_days() < 7;
+    while [Store::Apple, Store::Google].into_iter().any(|store| is_short(store, history.start())) {
+        history.days += 1;
+    }
     let till = Till::start_with(Options { catalog: Some(history.catalog()), ..Options::default() }).await?;
     let outcome = Driver::new(&till.stores, &till).run(&history).await?;
     assert!(outcome.differences.is_empty(), "{outcome}");

@@ -104,7 +104,7 @@ async fn wrong_settings_and_catalogs_name_the_file_the_key_and_the_cause() -> Re
 #[tokio::test]
 async fn the_manual_lists_every_route_and_error_code() -> Result<()> {
     let (till, manual) = (Till::start().await?, include_str!("../docs/api.md"));
-    let document: Value = reqwest::get(format!("{}/openapi.json", till.instance.url())).await?.json().await?;
+    let document: Value = till.send("GET", "/openapi.json", None, None).await?.ok()?;
     let codes = tillbook_service::Code::VARIANTS.iter().map(|code| format!("`{code}`"));
     let routes = document["paths"].as_object().unwrap().keys().map(|path| format!("{path}`"));
     assert_eq!(Vec::from_iter(codes.chain(routes).filter(|name| !manual.contains(name))), [""; 0]);
@@ -157,9 +157,25 @@ async fn the_api_keeps_to_its_openapi_document() -> Result<()> {
         "--seed",
         "1",
     ]);
-    schemathesis
-        .args(["--header", &format!("Authorization: Bearer {API_KEY}")])
-        .current_dir(till.write("unused", "")?.parent().unwrap());
+    schemathesis.args(["--header", &format!("Authorization: Bearer {API_KEY}")]).current_dir(till.folder());
     Ran::from(&mut schemathesis).await?.exits(0)?;
     till.finish().await
+}
+
+#[tokio::test]
+async fn the_doctor_follows_a_test_notification_and_names_each_fault() -> Result<()> {
+    let till = Till::start().await?;
+    till.stores.apple.set_webhook_url(&format!("{}/webhooks/apple", till.instance.url()));
+    assert!(till.run(&["doctor"]).await?.exits(0)?.contains("Apple sent it, and it is in the log"));
+
+    till.stores.apple.fail_next([tillbook_simulator::apple::Failure::Status(401)]);
+    till.stores.play.fail_next("voided", [tillbook_simulator::google::Failure::Error(403, "permissionDenied")]);
+    let said = till.run(&["doctor"]).await?.exits(1)?;
+    assert!(
+        said.matches("FAULT").count() == 2
+            && said.contains("In-App Purchase key")
+            && said.contains("View financial data"),
+        "{said}"
+    );
+    Ok(())
 }

@@ -57,7 +57,7 @@ async fn only_a_fresh_and_rightly_signed_ocsp_answer_counts() -> Result<()> {
 async fn an_earlier_ocsp_answer_bridges_an_outage_while_it_is_valid() -> Result<()> {
     let (stores, mut roots) = (Stores::start()?, Roots::none());
     roots.add(stores.apple.signer().root_der())?;
-    let verifier = Verifier::new(roots, None, Some(reqwest::Client::builder().no_proxy().build()?));
+    let verifier = Verifier::new(roots, None, Some(crate::support::http()));
     let signed = stores.apple.signer().notification(&test_notification());
     let after = async |hours: f64| verifier.notification(&signed, day(hours / 24.0).into()).await;
     after(0.0).await?;

@@ -5,7 +5,8 @@ use tempfile::TempDir;
 use tillbook_simulator::apple::{Notification, Transaction};
 use tillbook_simulator::{day, new_customer};
 
-use crate::support::database::{apple_sale, count, empty_projections, projections};
+use crate::support::database::{count, empty_projections, projections};
+use crate::support::shopping::apple_sale;
 use crate::support::{Instance, Result, Till, connect, money, new_database, wait_until};
 
 #[tokio::test(flavor = "multi_thread")]

@@ -14,7 +14,7 @@ struct Browser(String);
 
 impl Browser {
     async fn call(&self, path: &str, body: Option<Value>) -> Result<Value> {
-        let (http, url) = (reqwest::Client::new(), format!("{}{path}", self.0));
+        let (http, url) = (crate::support::http(), format!("{}{path}", self.0));
         let response = body.map_or(http.get(&url), |body| http.post(&url).json(&body)).send().await?;
         let (status, mut answer) = (response.status(), response.json::<Value>().await?);
         ensure!(status.is_success(), "{path}: {answer}");
@@ -97,6 +97,6 @@ async fn someone_signs_in_searches_follows_a_refund_and_previews_a_payout() -> R
     let browser = Browser(format!("{}/session/{}", driver.0, session["sessionId"].as_str().context("no session")?));
 
     let outcome = follow_a_refund_and_pay(&till, &browser).await;
-    reqwest::Client::new().delete(&browser.0).send().await?;
+    crate::support::http().delete(&browser.0).send().await?;
     outcome
 }

@@ -15,10 +15,7 @@ struct Visitor {
 
 impl Visitor {
     async fn sign_in(till: &Till, key: &str) -> Result<Self> {
-        let (http, url) = (
-            reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).build()?,
-            format!("{}/console", till.instance.url()),
-        );
+        let (http, url) = (crate::support::http(), format!("{}/console", till.instance.url()));
         let response = http.post(format!("{url}/sign-in")).form(&[("key", key)]).send().await?;
         let cookie = response.headers().get("set-cookie").map_or(Ok(""), |cookie| cookie.to_str())?;
         assert!(cookie.is_empty() || cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"), "{cookie}");

@@ -13,8 +13,9 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::Notify;
 
 use super::rig::{Fault, Rig};
-use crate::support::database::{apple_sale, count};
+use crate::support::database::count;
 use crate::support::server::{self, Home, Server};
+use crate::support::shopping::apple_sale;
 use crate::support::{Options, Result, TILLBOOK, Till, connect, new_database, wait_until};
 
 const SOCKET: &str = ".s.PGSQL.5432";

@@ -8,7 +8,8 @@ use nix::unistd::Pid;
 use tillbook_simulator::google::Failure;
 use tillbook_simulator::new_customer;
 
-use crate::support::database::{CLOSE_GATE, count, google_sale, is_lock_awaited};
+use crate::support::database::{CLOSE_GATE, count, is_lock_awaited};
+use crate::support::shopping::google_sale;
 use crate::support::{Result, Till, wait_until};
 
 #[tokio::test(flavor = "multi_thread")]

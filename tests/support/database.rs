@@ -1,11 +1,8 @@
-//! Reaches past the service into its database, and fills it.
+//! Reaches past the service into its database.
 
-use tillbook_simulator::apple::{Notification, Transaction};
-use tillbook_simulator::google::Purchase;
-use tillbook_simulator::{Delivery, day, new_customer};
 use tokio_postgres::Client;
 
-use super::{Result, Till};
+use super::Result;
 
 const PROJECTIONS: [&str; 9] =
     ["streams", "entries", "charges", "restores", "lots", "customers", "payout_runs", "payouts", "refund_requests"];
@@ -37,25 +34,4 @@ pub async fn projections(sql: &Client) -> Result<Vec<String>> {
 
 pub async fn empty_projections(sql: &Client) -> Result<()> {
     Ok(sql.batch_execute(&format!("TRUNCATE {}, {ROLLUPS}", PROJECTIONS.join(", "))).await?)
-}
-
-/// Apple's word that a customer bought 100 coins yesterday.
-pub fn apple_sale(till: &Till, customer: &str) -> Delivery {
-    let pack = Transaction::consumable("coins.100", day(-1)).owner(customer);
-    till.stores.apple.signer().delivery(&Notification::new("ONE_TIME_CHARGE", &pack, day(-1)))
-}
-
-/// The same from Google.
-pub fn google_sale(till: &Till, customer: &str) -> Delivery {
-    till.stores.play.buy(&Purchase::one_time("coins_100", day(-1)).owner(customer))
-}
-
-/// Gives a new customer a purchase in each store, a gift and a grant, which leave 220 coins.
-pub async fn trade(till: &Till) -> Result<String> {
-    let customer = new_customer();
-    till.deliver([&apple_sale(till, &customer), &google_sale(till, &customer)]).await?;
-    till.spend(&customer, 30, Some("ada")).await?.ok()?;
-    let grant = serde_json::json!({"wallet": "coins", "amount": 50});
-    till.command(&format!("customers/{customer}/grants"), &grant).await?.ok()?;
-    till.settle().await.map(|_| customer)
 }

@@ -3,7 +3,7 @@
 pub mod database;
 mod process;
 pub mod server;
-mod shopping;
+pub mod shopping;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -21,12 +21,13 @@ pub use self::process::{API_KEY, Instance, Ran, TILLBOOK, free_port};
 
 /// Opens 300 days ago. A unit costs USD 10.00 unless a test says otherwise.
 pub fn catalog() -> String {
-    format!("opens_at = {}\n{}", opening().to_rfc3339(), include_str!("catalog.toml"))
+    format!("opens_at = {}\n{}", day(-300).to_rfc3339(), include_str!("catalog.toml"))
 }
 
-fn opening() -> tillbook_simulator::Time {
-    static OPENING: std::sync::LazyLock<tillbook_simulator::Time> = std::sync::LazyLock::new(|| day(-300.0));
-    *OPENING
+/// A client for loopback that shows redirects.
+pub fn http() -> reqwest::Client {
+    let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    builder.redirect(reqwest::redirect::Policy::none()).build().expect("the client needs nothing of the system")
 }
 
 /// One for all tests. Its supervisor deletes it when this process ends.
@@ -114,6 +115,10 @@ impl Till {
         till.instance.start().await?;
         till.settle().await?;
         Ok(till)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     /// Writes a file into the test's folder.

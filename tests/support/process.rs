@@ -95,7 +95,7 @@ impl Instance {
     pub async fn start(&self) -> Result<()> {
         let log = File::options().create(true).append(true).open(self.log_file())?;
         *self.child.lock().unwrap() = Some(self.command(&["serve"]).stderr(log).spawn()?);
-        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
+        let http = super::http();
         wait_until("/readyz", async || {
             let ended = self.child.lock().unwrap().as_mut().and_then(|child| child.try_wait().ok()?);
             ensure!(ended.is_none(), "serve ended: {}", self.log());

@@ -1,9 +1,37 @@
 //! Short ways to tell common stories.
 
-use tillbook_simulator::apple::Transaction;
-use tillbook_simulator::day;
+use serde_json::{Value, json};
+use tillbook_simulator::apple::{Notification, Transaction};
+use tillbook_simulator::google::Purchase;
+use tillbook_simulator::{APP, Delivery, day, new_customer};
 
-use super::{API_KEY, Result, Till};
+use super::{API_KEY, Result, Till, http};
+
+/// Apple's word that a customer bought 100 coins yesterday.
+pub fn apple_sale(till: &Till, customer: &str) -> Delivery {
+    let pack = Transaction::consumable("coins.100", day(-1)).owner(customer);
+    till.stores.apple.signer().delivery(&Notification::new("ONE_TIME_CHARGE", &pack, day(-1)))
+}
+
+/// The same from Google.
+pub fn google_sale(till: &Till, customer: &str) -> Delivery {
+    till.stores.play.buy(&Purchase::one_time("coins_100", day(-1)).owner(customer))
+}
+
+/// Gives a new customer a purchase in each store, a gift and a grant, which leave 220 coins.
+pub async fn trade(till: &Till) -> Result<String> {
+    let customer = new_customer();
+    till.deliver([&apple_sale(till, &customer), &google_sale(till, &customer)]).await?;
+    till.spend(&customer, 30, Some("ada")).await?.ok()?;
+    let grant = json!({"wallet": "coins", "amount": 50});
+    till.command(&format!("customers/{customer}/grants"), &grant).await?.ok()?;
+    till.settle().await.map(|_| customer)
+}
+
+pub fn google_claim(purchase: &Purchase) -> Value {
+    let kind = if purchase.is_subscription() { "subscription" } else { "one_time" };
+    json!({ "store": "google", "package_name": APP, "purchase_token": purchase.token, "kind": kind })
+}
 
 impl Till {
     /// Delivers the purchase of a consumable from the App Store, `days` from now.
@@ -19,7 +47,7 @@ impl Till {
 
     /// An answer of the API that is not JSON.
     pub async fn text(&self, path: &str) -> Result<String> {
-        let request = reqwest::Client::new().get(format!("{}/v1/{path}", self.instance.url())).bearer_auth(API_KEY);
+        let request = http().get(format!("{}/v1/{path}", self.instance.url())).bearer_auth(API_KEY);
         Ok(request.send().await?.error_for_status()?.text().await?)
     }
 }
