@@ -1,6 +1,6 @@
 //! Measures Tillbook beside its baselines, on one PostgreSQL with fsync on. See `docs/performance.md`.
 //!
-//! `cargo bench` runs every part; `cargo bench -- ingest wallets` runs some.
+//! `cargo bench --bench speed` runs every part, and `-- ingest wallets` after it runs some.
 
 mod baselines;
 mod figures;
