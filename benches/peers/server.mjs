@@ -22,6 +22,8 @@ if (cluster.isPrimary) {
 } else {
   const verify = (kind === "library" ? libraryVerifier : tunedVerifier)(readFileSync(rootFile));
   const pool = new pg.Pool({ connectionString, max: 8 });
+  // The next run drops this database, perhaps before this process has ended.
+  pool.on("error", () => process.exit());
   const app = Fastify();
   app.post("/webhooks/apple", async (request, reply) => {
     const { signedPayload } = /** @type {{signedPayload: string}} */ (request.body);
