@@ -6,7 +6,7 @@ use tillbook_ledger::{Environment, Store, Text, Time};
 use tokio_postgres::Row;
 use uuid::Uuid;
 
-use crate::columns::{Columns, column, strs};
+use crate::columns::{Columns, strs};
 use crate::connection::Params;
 use crate::{Connection, Result};
 
