@@ -96,10 +96,11 @@ CREATE TABLE restores (
 );
 CREATE INDEX restores_by_reference ON restores (reference);
 
-CREATE VIEW charge_references AS
-SELECT reference, stream, key AS charge FROM charges
+-- Each charge once for each transaction or order id that names it.
+CREATE VIEW named_charges AS
+SELECT reference AS name, * FROM charges
 UNION ALL
-SELECT reference, stream, charge FROM restores;
+SELECT r.reference, c.* FROM restores r JOIN charges c ON (c.stream, c.key) = (r.stream, r.charge);
 
 CREATE TABLE lots (
     stream uuid NOT NULL,

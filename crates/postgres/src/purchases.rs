@@ -79,8 +79,7 @@ impl Connection {
 
     /// The charges with this transaction or order id: one for each product of an order.
     pub async fn charges_named(&self, reference: &str) -> Result<Vec<Charge>> {
-        let rest =
-            "WHERE (stream, key) IN (SELECT stream, charge FROM charge_references WHERE reference = $1) ORDER BY key";
+        let rest = "WHERE (stream, key) IN (SELECT stream, key FROM named_charges WHERE name = $1) ORDER BY key";
         self.charges(rest, &[&reference]).await
     }
 

@@ -42,8 +42,8 @@ const TRACKED: &str = "SELECT * FROM (
     FROM refund_requests r, LATERAL (
         SELECT min(environment) AS environment, max(decided_at) AS decided_at, min(holder) AS holder, min(product) AS product,
             min(currency) AS currency, sum(gross)::bigint AS gross, sum(refunded)::bigint AS refunded
-        FROM charge_references named JOIN charges c ON (c.stream, c.key) = (named.stream, named.charge)
-        WHERE named.reference = r.reference AND c.app = r.app AND c.store = r.store AND (r.store <> 'apple' OR c.stream = r.stream)
+        FROM named_charges c
+        WHERE c.name = r.reference AND c.app = r.app AND c.store = r.store AND (r.store <> 'apple' OR c.stream = r.stream)
     ) c
 ) tracked";
 
@@ -85,7 +85,7 @@ impl Connection {
         state: Option<RequestState>,
         since: Time,
         before: (Time, Text),
-        limit: Option<i64>,
+        limit: i64,
     ) -> Result<Vec<Tracked>> {
         // The second line says nothing new, but rules most rows out before their charges are looked up.
         let rest = "WHERE environment = $1 AND state = coalesce($2, state) AND requested_at >= $3

@@ -61,12 +61,8 @@ impl Service {
         } else {
             Time::EPOCH
         };
-        let tracked = self
-            .database
-            .connect()
-            .await?
-            .refund_requests(environment, state, since, before, Some(paging.fetch()?))
-            .await?;
+        let tracked =
+            self.database.connect().await?.refund_requests(environment, state, since, before, paging.fetch()?).await?;
         Ok(paging.page(
             tracked,
             |it| (it.request.requested_at, it.request.delivery_id.clone()),
