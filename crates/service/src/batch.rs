@@ -57,6 +57,13 @@ impl<I: Send + Sync + 'static, O: Send + 'static> Batcher<I, O> {
     }
 }
 
+/// A worker that took a whole burst would leave the others, and their processors, idle.
+fn take_share<T>(queue: &mut mpsc::Receiver<T>, waiting: &mut Vec<T>, pace: Pace) {
+    let share = ((waiting.len() + queue.len()) / pace.workers).clamp(ENOUGH, MAX_LOCKS);
+    let room = share.saturating_sub(waiting.len());
+    waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
+}
+
 async fn work<I, O, F>(
     shared: Weak<Shared>,
     receiver: Arc<Mutex<mpsc::Receiver<Waiting<I, O>>>>,
@@ -70,9 +77,10 @@ async fn work<I, O, F>(
     loop {
         let mut waiting = Vec::new();
         let mut queue = receiver.lock().await;
-        if queue.recv_many(&mut waiting, MAX_LOCKS).await == 0 {
+        if queue.recv_many(&mut waiting, 1).await == 0 {
             return;
         }
+        take_share(&mut queue, &mut waiting, pace);
         for _ in 0..if is_busy { pace.linger_ms } else { 0 } {
             if waiting.len() >= ENOUGH {
                 break;
@@ -82,8 +90,7 @@ async fn work<I, O, F>(
             if queue.is_empty() {
                 break;
             }
-            let room = MAX_LOCKS - waiting.len();
-            queue.recv_many(&mut waiting, room).await;
+            take_share(&mut queue, &mut waiting, pace);
         }
         drop(queue);
         is_busy = waiting.len() >= BUSY;
