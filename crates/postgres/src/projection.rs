@@ -172,9 +172,12 @@ impl Tx {
             DELETE FROM dirty d USING unnest($1::uuid[], $2::int[]) f (stream, n) WHERE d.stream = f.stream AND d.n <= f.n";
         let (streams, numbers): (Vec<Uuid>, Vec<i32>) = done.iter().copied().unzip();
         let clear = async { self.execute(sql, &[&streams, &numbers]).await };
-        futures_util::try_join!(try_join_all(replaced.iter().map(|rows| rows.upsert(self))), clear)?;
-        entries.copy(self).await?;
-        deltas.write(self).await
+        futures_util::try_join!(
+            try_join_all(replaced.iter().map(|rows| rows.upsert(self))),
+            clear,
+            deltas.write(self)
+        )?;
+        entries.copy(self).await
     }
 }
 

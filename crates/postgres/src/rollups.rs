@@ -71,8 +71,7 @@ impl Deltas {
                 row.value(-sum.get(Account::CreatorPayables)).value(-sum.get(Account::Bank));
             }
         }
-        totals.copy(connection).await?;
-        earnings.copy(connection).await
+        futures_util::try_join!(totals.insert(connection), earnings.insert(connection)).map(drop)
     }
 }
 

@@ -118,6 +118,15 @@ impl Rows {
         Ok(sink.finish().await.map(drop)?)
     }
 
+    /// Costs more a row than COPY, but shares a round trip with other statements.
+    pub async fn insert(&self, connection: &Connection) -> Result<()> {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let sql = format!("INSERT INTO {0} SELECT * FROM unnest($1::{0}[])", self.table.name);
+        connection.execute(&sql, &[self]).await.map(drop)
+    }
+
     /// The claim on a stream keeps other writers away, so this needs none of the locking of `ON CONFLICT`.
     pub async fn upsert(&self, connection: &Connection) -> Result<()> {
         if self.rows.is_empty() {
