@@ -11,7 +11,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
-use tillbook_apple::{Packed, Roots, Verified, Verifier};
+use tillbook_apple::{App, Packed, Roots, Verified, Verifier};
 use tillbook_google::{Answer, Push};
 use tillbook_ledger::catalog::{Catalog, History};
 use tillbook_ledger::event::{Content, Event, Logged};
@@ -153,6 +153,29 @@ fn apple_notification(kind: &str, transaction: &Transaction, edits: &Edits) -> O
     let verified = verifier.notification(&signed, day(0).into()).now_or_never().expect("it asks nobody");
     assert!(verified.is_ok() || !edits.is_empty(), "{verified:?}");
     Some((signed, verified.ok()?))
+}
+
+#[test]
+fn an_odd_shape_is_kept_exactly_and_its_app_is_still_checked() {
+    let (signer, pack) = (&APPLE.0, Transaction::consumable("coins.100", day(-1)));
+    let mut roots = Roots::none();
+    roots.add(signer.root_der()).unwrap();
+    let verifier = Verifier::new(roots, Some(vec![App { bundle_id: APP.into(), app_apple_id: None }]), None);
+    let verify = |fields: String| {
+        let signed = signer.sign_bytes(format!(r#"{{"notificationUUID":"id",{fields}}}"#).as_bytes());
+        let Verified { packed, headers } = verifier.notification(&signed, day(0).into()).now_or_never()?.ok()?;
+        assert_eq!(packed.original(&headers), Some(signed));
+        Some(tillbook_apple::decode(&packed).stream.is_some())
+    };
+    let nested = signer.transaction(&pack, day(-1));
+    let object = |app: &str, nested: &str| format!(r#"{{"bundleId":"{app}","signedTransactionInfo":"{nested}"}}"#);
+    for start in [r#""data":"#, r#""later":"#, r#""data":7,"later":"#, r#""data":null,"later":"#] {
+        assert_eq!(verify(start.to_owned() + &object(APP, &nested)), Some(true), "{start}");
+        assert_eq!(verify(start.to_owned() + &object(APP, &nested.replace('.', "\\u002e"))), Some(true), "{start}");
+        assert_eq!(verify(start.to_owned() + &object("com.other", &nested)), None, "{start}");
+        assert_eq!(verify(start.to_owned() + &object(APP, &nested.replace(".e", ".f"))), None, "{start}");
+    }
+    assert_eq!(verify(r#""data":"words""#.into()), Some(false));
 }
 
 /// The pushes about a purchase, each with the purchase as a lookup then shows it.

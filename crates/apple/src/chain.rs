@@ -81,7 +81,7 @@ pub(crate) struct Chain {
 }
 
 impl Chain {
-    pub fn check(header: &str, roots: &Roots, at: Time) -> Result<Self, Rejection> {
+    pub fn check(header: &[u8], roots: &Roots, at: Time) -> Result<Self, Rejection> {
         #[derive(Deserialize)]
         struct Fields {
             alg: String,
@@ -124,10 +124,10 @@ impl Chain {
         let [from, until] = [|v: &x509_cert::time::Validity| v.not_before, |v: &x509_cert::time::Validity| v.not_after]
             .map(|end| validity.each_ref().map(|validity| time_of(end(validity).to_unix_duration())));
         let mut hashed_header = Context::new(&SHA256);
-        hashed_header.update(header.as_bytes());
+        hashed_header.update(header);
         Ok(Self {
             hashed_header,
-            header: Header::new(header),
+            header: Header::new(&String::from_utf8_lossy(header)),
             key: ParsedPublicKey::new(&ECDSA_P256_SHA256_FIXED, point).map_err(|_| Rejection::Algorithm)?,
             valid_from: from[0].max(from[1]),
             valid_until: until[0].min(until[1]).plus(999),
@@ -139,9 +139,9 @@ impl Chain {
     }
 
     /// Whether the leaf signed the header followed by `rest`.
-    pub fn has_signed(&self, rest: &str, signature: &[u8]) -> bool {
+    pub fn has_signed(&self, rest: &[u8], signature: &[u8]) -> bool {
         let mut hashed = self.hashed_header.clone();
-        hashed.update(rest.as_bytes());
+        hashed.update(rest);
         self.key.verify_digest_sig(&hashed.finish(), signature).is_ok()
     }
 

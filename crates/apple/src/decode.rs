@@ -45,7 +45,7 @@ pub fn delivery_key(notification_uuid: &str) -> Uuid {
 
 pub fn decode(packed: &Packed) -> Decoded {
     let json = packed.json(Role::Notification);
-    let notification = json.as_ref().and_then(|json| Notification::read(json.as_bytes())).unwrap_or_default();
+    let notification = json.as_deref().and_then(Notification::read).unwrap_or_default();
     let data = notification.data;
     let transaction = packed.json(Role::Transaction).map(|json| serde_json::from_str::<Transaction>(&json));
     let text = |field: payload::Loose| id::label(&field.get::<Text>().unwrap_or_default());

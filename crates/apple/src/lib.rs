@@ -13,4 +13,5 @@ pub use self::api::{Api, ApiError, Credentials, HistoryPage, TestStatus};
 pub use self::chain::Roots;
 pub use self::decode::{Decoded, decode, delivery_key};
 pub use self::packed::{Header, Packed, Unreadable};
+pub use self::payload::Signed;
 pub use self::verify::{App, Rejection, Verified, Verifier};

@@ -1,5 +1,6 @@
 //! The fields of Apple's payloads that Tillbook reads. Apple adds fields and values often, and may leave any out.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -33,29 +34,34 @@ impl Loose<'_> {
     }
 }
 
-#[derive(Debug, Default)]
-pub struct Notification<'a> {
+/// A JWS in JSON. As bytes, its 19 KB are searched only for the closing quote; decoding it checks the rest.
+#[derive(Debug, Deserialize)]
+pub struct Signed<'a>(#[serde(borrow)] pub Cow<'a, [u8]>);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a, Data: Deserialize<'de> + Default"))]
+pub struct Notification<'a, Data = Identity<'a>> {
     pub notification_type: Loose<'a>,
     pub subtype: Loose<'a>,
+    #[serde(rename = "notificationUUID")]
     pub id: Loose<'a>,
     pub signed_date: Loose<'a>,
-    pub data: Identity<'a>,
+    pub data: Data,
 }
 
 impl<'a> Notification<'a> {
     /// Its object is `data` or else, whatever Apple calls it, the one that names an app.
-    pub fn read(json: &'a [u8]) -> Option<Self> {
-        let fields: BTreeMap<Text, &RawValue> = serde_json::from_slice(json).ok()?;
-        let field = |name: &str| Loose(fields.get(name).copied());
-        let object = |raw: &'a RawValue| serde_json::from_str::<Identity>(raw.get()).ok();
-        let named = || fields.values().filter_map(|raw| object(raw)).find(|object| object.bundle_id.0.is_some());
-        Some(Self {
-            notification_type: field("notificationType"),
-            subtype: field("subtype"),
-            id: field("notificationUUID"),
-            signed_date: field("signedDate"),
-            data: field("data").0.and_then(object).or_else(named).unwrap_or_default(),
-        })
+    pub fn read(json: &'a str) -> Option<Self> {
+        let usual = serde_json::from_str::<Notification<Option<Identity>>>(json);
+        if let Ok(Notification { notification_type, subtype, id, signed_date, data: Some(data) }) = usual {
+            return Some(Self { notification_type, subtype, id, signed_date, data });
+        }
+        let Notification::<Loose> { notification_type, subtype, id, signed_date, .. } =
+            serde_json::from_str(json).ok()?;
+        let fields: BTreeMap<Text, &RawValue> = serde_json::from_str(json).ok()?;
+        let mut objects = fields.into_values().filter_map(|raw| serde_json::from_str::<Identity>(raw.get()).ok());
+        let data = objects.find(|object| object.bundle_id.0.is_some()).unwrap_or_default();
+        Some(Self { notification_type, subtype, id, signed_date, data })
     }
 }
 

@@ -10,7 +10,7 @@ use tillbook_ledger::{Environment, Text, Time};
 
 use crate::chain::{Chain, Roots};
 use crate::packed::{Header, Packed, Part, Role};
-use crate::payload::{Identity, Loose, Notification};
+use crate::payload::{Identity, Loose, Notification, Signed};
 
 /// Apple uses one chain at a time. Only chains that have signed something valid are kept.
 const CACHED_CHAINS: usize = 64;
@@ -66,16 +66,16 @@ pub struct Verified {
 
 /// A JWS that has been taken apart, and not yet verified.
 struct Jws<'a> {
-    header: &'a str,
+    header: &'a [u8],
     /// What the signature covers after the header.
-    signed: &'a str,
+    signed: &'a [u8],
     payload: Vec<u8>,
     signature: [u8; 64],
 }
 
 impl<'a> Jws<'a> {
-    fn split(text: &'a str) -> Result<Self, Rejection> {
-        let mut dots = memchr::memchr_iter(b'.', text.as_bytes());
+    fn split(text: &'a [u8]) -> Result<Self, Rejection> {
+        let mut dots = memchr::memchr_iter(b'.', text);
         let (first, last) = dots.next().zip(dots.next_back()).ok_or(Rejection::Malformed("shape"))?;
         let (header, signed, payload, signature) =
             (&text[..first], &text[first..last], &text[first + 1..last], &text[last + 1..]);
@@ -88,8 +88,12 @@ impl<'a> Jws<'a> {
         })
     }
 
+    fn json(&self) -> Option<&str> {
+        str::from_utf8(&self.payload).ok()
+    }
+
     fn identity(&self) -> Identity<'_> {
-        serde_json::from_slice(&self.payload).unwrap_or_default()
+        self.json().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
     }
 
     fn into_part(self, role: Role, header: &Header) -> Part {
@@ -103,7 +107,7 @@ pub struct Verifier {
     apps: Option<Vec<App>>,
     /// For OCSP; None turns revocation checks off.
     http: Option<reqwest::Client>,
-    chains: Cache<Arc<str>, Arc<Chain>>,
+    chains: Cache<Box<[u8]>, Arc<Chain>>,
 }
 
 impl Verifier {
@@ -123,7 +127,7 @@ impl Verifier {
             return Err(Rejection::Signature);
         }
         if is_new {
-            self.chains.insert(chain.header.text.clone(), chain.clone());
+            self.chains.insert(jws.header.into(), chain.clone());
         }
         if let Some(http) = &self.http {
             let [leaf, intermediate] = &chain.revocations;
@@ -149,9 +153,9 @@ impl Verifier {
     }
 
     /// Verifies a `signedPayload` and each JWS nested in it.
-    pub async fn notification(&self, text: &str, now: Time) -> Result<Verified, Rejection> {
-        let outer = Jws::split(text)?;
-        let notification = Notification::read(&outer.payload).ok_or(Rejection::Malformed("payload"))?;
+    pub async fn notification(&self, text: impl AsRef<[u8]>, now: Time) -> Result<Verified, Rejection> {
+        let outer = Jws::split(text.as_ref())?;
+        let notification = outer.json().and_then(Notification::read).ok_or(Rejection::Malformed("payload"))?;
         let data = notification.data;
         let mut found: Vec<(Role, &RawValue)> = [
             (Role::Transaction, data.signed_transaction_info),
@@ -163,8 +167,9 @@ impl Verifier {
         .collect();
         let offset = |raw: &RawValue| raw.get().as_ptr().addr() - outer.payload.as_ptr().addr();
         found.sort_by_key(|(_, raw)| offset(raw));
-        let texts = found.iter().map(|(_, raw)| unquoted(raw)).collect::<Result<Vec<_>, _>>()?;
-        let nested = texts.iter().map(|text| Jws::split(text)).collect::<Result<Vec<_>, _>>()?;
+        let texts = found.iter().map(|(_, raw)| serde_json::from_str(raw.get())).collect::<Result<Vec<Signed>, _>>();
+        let texts = texts.map_err(|_| Rejection::Malformed("nested JWS"))?;
+        let nested = texts.iter().map(|text| Jws::split(&text.0)).collect::<Result<Vec<_>, _>>()?;
         let identities: Vec<Identity> = nested.iter().map(Jws::identity).collect();
 
         let signed_at =
@@ -181,7 +186,7 @@ impl Verifier {
         }
 
         // A JWS that was written with escapes could not be put back as it was.
-        let is_verbatim = texts.iter().all(|text| matches!(text, Cow::Borrowed(_)));
+        let is_verbatim = texts.iter().all(|text| matches!(text.0, Cow::Borrowed(_)));
         let place = |(_, raw): &(Role, &RawValue)| offset(raw) + 1..offset(raw) + raw.get().len() - 1;
         let places: Vec<_> = found.iter().filter(|_| is_verbatim).map(place).collect();
         let nested = nested.into_iter().zip(&found).zip(&headers[1..]);
@@ -194,7 +199,7 @@ impl Verifier {
 
     /// Verifies a transaction on its own, as an app or the API presents it.
     pub async fn transaction(&self, text: &str, now: Time) -> Result<Verified, Rejection> {
-        let jws = Jws::split(text)?;
+        let jws = Jws::split(text.as_bytes())?;
         let identity = jws.identity();
         let header = self.check_signature(&jws, identity.signed_at().unwrap_or(now), now).await?;
         let (app, environment) = self.check_app(&identity)?;
@@ -216,11 +221,4 @@ impl Verifier {
 
 fn differ<T: PartialEq>(outer: &Option<T>, nested: &Option<T>) -> bool {
     outer.is_some() && nested.is_some() && outer != nested
-}
-
-fn unquoted(raw: &RawValue) -> Result<Cow<'_, str>, Rejection> {
-    match raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(plain) if memchr::memchr(b'\\', plain.as_bytes()).is_none() => Ok(plain.into()),
-        _ => serde_json::from_str(raw.get()).map(Cow::Owned).map_err(|_| Rejection::Malformed("nested JWS")),
-    }
 }

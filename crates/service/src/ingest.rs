@@ -77,10 +77,10 @@ impl Service {
         #[derive(serde::Deserialize)]
         struct Body<'a> {
             #[serde(rename = "signedPayload", borrow)]
-            signed_payload: std::borrow::Cow<'a, str>,
+            signed_payload: apple::Signed<'a>,
         }
         let verified = match serde_json::from_slice::<Body>(body) {
-            Ok(body) => self.stores.verifier.notification(&body.signed_payload, now()).await,
+            Ok(body) => self.stores.verifier.notification(body.signed_payload.0, now()).await,
             Err(_) => {
                 return Err(self.turn_away(
                     Store::Apple,
