@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use tillbook_ledger::Time;
 use tillbook_ledger::id::GLOBAL_STREAM;
+use tokio_postgres::types::ToSql;
 use uuid::Uuid;
 
 use crate::columns::column;
-use crate::connection::Params;
 use crate::log::{NewEvent, Place, streams_of};
 use crate::transaction::AWAIT_STANDBYS;
 use crate::{Connection, Database, Error, Gate, Lock, Result, Tx};
@@ -17,14 +18,32 @@ struct Known {
     logged: HashSet<Uuid>,
 }
 
+/// The events of a batch that are new, each with its number and hash.
+struct Chained<'a> {
+    /// For each event of the batch.
+    is_new: Vec<bool>,
+    new: Vec<&'a NewEvent>,
+    numbers: Vec<i32>,
+    hashes: Vec<Vec<u8>>,
+    epoch: i32,
+    recorded_at: Time,
+}
+
 impl Database {
-    /// Appends at most `MAX_LOCKS` events in a transaction of their own, which takes two round trips.
+    /// Appends at most `MAX_LOCKS` events in a transaction of their own. It takes two round trips, where
+    /// `transact` would take four.
     pub async fn append(&self, events: &[NewEvent]) -> Result<Vec<bool>> {
+        let streams = streams_of(events);
         let attempt = || async {
-            let (mut connection, streams) = (self.connect().await?, streams_of(events));
+            let mut connection = self.connect().await?;
             connection.in_transaction = true;
-            let (head, known) = connection.enter(Gate::Shared, connection.lock_heads(&streams, events)).await?;
-            Tx::new(connection, Gate::Shared, &head).await?.extend(known, events, true).await
+            let (head, known) =
+                connection.enter(Gate::Shared, connection.lock_heads(&streams, &streams, events)).await?;
+            let tx = Tx::new(connection, Gate::Shared, &head).await?;
+            let chained = known.chain(events, &tx);
+            let (sql, params) = chained.statement();
+            tx.execute_and_commit(sql, &column(&params, |param| &**param as _)).await?;
+            Ok(chained.is_new.clone())
         };
         match attempt().await {
             // Another stream took one of the keys, which now shows.
@@ -36,13 +55,13 @@ impl Database {
 
 impl Connection {
     /// A repeat is in the stream of its original, so the locks also keep the two from racing.
-    async fn lock_heads(&self, locks: &[Uuid], events: &[NewEvent]) -> Result<Known> {
+    async fn lock_heads(&self, locks: &[Uuid], streams: &[Uuid], events: &[NewEvent]) -> Result<Known> {
         let sql = "SELECT s, head.n, head.hash
             FROM unnest($1::uuid[]) s, LATERAL (SELECT n, hash FROM events WHERE stream = s ORDER BY n DESC LIMIT 1) head
             UNION ALL SELECT key, NULL, NULL FROM events WHERE key = ANY ($2)";
         let keys: Vec<Uuid> = events.iter().filter_map(|event| event.key).collect();
         let (mut heads, mut logged) = (HashMap::<Uuid, (i32, Vec<u8>)>::new(), HashSet::<Uuid>::new());
-        for row in self.lock_and_query(Lock::Head, locks, sql, &[&streams_of(events), &keys]).await? {
+        for row in self.lock_and_query(Lock::Head, locks, sql, &[&streams, &keys]).await? {
             match row.get::<_, Option<i32>>(1) {
                 Some(n) => drop(heads.insert(row.get(0), (n, row.get(2)))),
                 None => drop(logged.insert(row.get(0))),
@@ -58,32 +77,38 @@ impl Tx {
         if events.is_empty() {
             return Ok(Vec::new());
         }
-        let locks = self.unheld(Lock::Head, streams_of(events))?;
-        let known = self.lock_heads(&locks, events).await?;
-        self.extend(known, events, false).await
+        let streams = streams_of(events);
+        let locks = self.unheld(Lock::Head, streams.iter().copied())?;
+        let chained = self.lock_heads(&locks, &streams, events).await?.chain(events, self);
+        let (sql, params) = chained.statement();
+        self.execute(sql, &column(&params, |param| &**param as _)).await?;
+        Ok(chained.is_new.clone())
     }
+}
 
-    async fn execute_last(&mut self, sql: &str, params: Params<'_>, commits: bool) -> Result<()> {
-        if commits { self.execute_and_commit(sql, params).await } else { self.execute(sql, params).await.map(drop) }
-    }
-
-    async fn extend(&mut self, known: Known, events: &[NewEvent], commits: bool) -> Result<Vec<bool>> {
-        let Known { mut heads, mut logged } = known;
-        let appended: Vec<bool> = events.iter().map(|event| event.key.is_none_or(|key| logged.insert(key))).collect();
-        let new: Vec<&NewEvent> =
-            events.iter().zip(&appended).filter_map(|(event, new)| new.then_some(event)).collect();
-        if new.is_empty() {
-            return self.execute_last(AWAIT_STANDBYS, &[], commits).await.map(|()| appended);
-        }
-        let (epoch, recorded_at) = (self.history.epoch(), self.now);
-        let chain = |event: &&NewEvent| {
-            let (n, hash) = heads.entry(event.stream).or_default();
+impl Known {
+    fn chain<'a>(mut self, events: &'a [NewEvent], tx: &Tx) -> Chained<'a> {
+        let is_new = Vec::from_iter(events.iter().map(|event| event.key.is_none_or(|key| self.logged.insert(key))));
+        let new = Vec::from_iter(events.iter().zip(&is_new).filter_map(|(event, is_new)| is_new.then_some(event)));
+        let (epoch, recorded_at) = (tx.history.epoch(), tx.now);
+        let link = |event: &&NewEvent| {
+            let (n, hash) = self.heads.entry(event.stream).or_default();
             *n += 1;
             let place = Place { stream: event.stream, n: *n, epoch, recorded_at };
             *hash = place.hash(hash, event.format as i16, event.key, event.actor.as_deref(), &event.body);
             (*n, hash.clone())
         };
-        let (numbers, hashes): (Vec<i32>, Vec<Vec<u8>>) = new.iter().map(chain).unzip();
+        let (numbers, hashes) = new.iter().map(link).unzip();
+        Chained { is_new, new, numbers, hashes, epoch, recorded_at }
+    }
+}
+
+impl Chained<'_> {
+    fn statement(&self) -> (&'static str, Vec<Box<dyn ToSql + Send + Sync + '_>>) {
+        let new = &self.new;
+        if new.is_empty() {
+            return (AWAIT_STANDBYS, Vec::new());
+        }
         let sql = "WITH logged AS (
                 INSERT INTO events (stream, n, key, format, actor, hash, body, epoch, recorded_at)
                 SELECT unnest($1::uuid[]), unnest($2::int[]), unnest($3::uuid[]), unnest($4::smallint[]),
@@ -98,27 +123,22 @@ impl Tx {
         let headers: BTreeMap<Uuid, &str> =
             new.iter().flat_map(|event| &event.headers).map(|(id, text)| (*id, &**text)).collect();
         let deliveries = new.iter().filter(|event| event.format.is_delivery()).count() as i64;
-        self.execute_last(
-            sql,
-            &[
-                &column(&new, |event| event.stream),
-                &numbers,
-                &column(&new, |event| event.key),
-                &column(&new, |event| event.format as i16),
-                &column(&new, |event| event.actor.as_deref()),
-                &hashes,
-                &column(&new, |event| &event.body),
-                &epoch,
-                &recorded_at.utc(),
-                &column(&new, |event| event.customer.as_deref()),
-                &deliveries,
-                &GLOBAL_STREAM,
-                &Vec::from_iter(headers.keys()),
-                &Vec::from_iter(headers.values()),
-            ],
-            commits,
-        )
-        .await?;
-        Ok(appended)
+        let params: Vec<Box<dyn ToSql + Send + Sync>> = vec![
+            Box::new(column(new, |event| event.stream)),
+            Box::new(&self.numbers),
+            Box::new(column(new, |event| event.key)),
+            Box::new(column(new, |event| event.format as i16)),
+            Box::new(column(new, |event| event.actor.as_deref())),
+            Box::new(&self.hashes),
+            Box::new(column(new, |event| &event.body)),
+            Box::new(self.epoch),
+            Box::new(self.recorded_at.utc()),
+            Box::new(column(new, |event| event.customer.as_deref())),
+            Box::new(deliveries),
+            Box::new(GLOBAL_STREAM),
+            Box::new(Vec::from_iter(headers.keys().copied())),
+            Box::new(Vec::from_iter(headers.into_values())),
+        ];
+        (sql, params)
     }
 }

@@ -25,7 +25,7 @@ pub(crate) const AWAIT_STANDBYS: &str =
     "SELECT FROM rules WHERE current_setting('synchronous_standby_names') <> '' FOR KEY SHARE";
 const LOCK: &str = "SELECT count(pg_advisory_xact_lock(uuid_hash_extended(id, $2))) FROM unnest($1::uuid[]) id";
 
-/// Every write passes the gate. A global event takes it exclusively, so it waits for the writes in flight
+/// Every append and fold passes the gate. A global event takes it exclusively, so it waits for those in flight
 /// and each other event is clearly before or after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gate {
@@ -110,7 +110,7 @@ impl Tx {
     }
 
     /// Executes a last statement and commits, in one round trip. If the statement fails, the commit rolls back.
-    pub(crate) async fn execute_and_commit(&mut self, sql: &str, params: Params<'_>) -> Result<()> {
+    pub(crate) async fn execute_and_commit(mut self, sql: &str, params: Params<'_>) -> Result<()> {
         let client = self.client();
         let statement = client.prepare_cached(sql).await?;
         try_join!(client.execute(&statement, params), client.batch_execute("COMMIT"))?;
