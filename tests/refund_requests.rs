@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tillbook_simulator::google::Purchase;
-use tillbook_simulator::{Call, day, new_customer};
+use tillbook_simulator::{Call, Environment, day, new_customer};
 
 use crate::support::{Options, Result, Till};
 
@@ -79,5 +79,40 @@ async fn the_app_can_answer_for_itself_and_google_is_answered_when_asked_for() -
         (reviews.len(), &reviews[0]["refundPreference"], &reviews[0]["consumptionPercentageMilliunits"]),
         (1, &json!("NEUTRAL"), &json!(0))
     );
+    till.finish().await
+}
+
+#[tokio::test]
+async fn the_list_and_the_report_agree_on_what_became_of_each_request() -> Result<()> {
+    let (till, user) = (Till::start().await?, new_customer());
+    let (kept, lost) = (till.buy("coins.100", &user, -9.0).await?, till.buy("coins.100", &user, -8.0).await?);
+    let notify = |kind, pack, days: f64| till.stores.apple.notify(kind, pack, day(days));
+    let [first, again, late, open] = [(&kept, -7.0), (&kept, -6.0), (&lost, -2.0), (&lost, -0.1)]
+        .map(|(pack, days)| notify("CONSUMPTION_REQUEST", pack, days));
+    let unknown = till.stores.play.delivery(&Purchase::one_time("coins_100", day(-4)).refund_review(0, day(-3)));
+    let tested = Purchase::one_time("coins_100", day(-2)).owner(&user).environment(Environment::Sandbox);
+    let (bought, review) = (till.stores.play.buy(&tested), till.stores.play.delivery(&tested.refund_review(0, day(0))));
+    till.deliver([&first, &again, &late, &open, &notify("REFUND_DECLINED", &kept, -5.0), &unknown, &bought, &review])
+        .await?;
+
+    for (query, expected) in [
+        ("limit=2", vec![&open, &late, &unknown, &again, &first]),
+        ("state=open", vec![&open]),
+        ("state=missed", vec![&late, &unknown]),
+        ("state=decided", vec![&again, &first]),
+        ("state=answered", vec![]),
+        ("state=open&environment=sandbox", vec![&review]),
+    ] {
+        let listed = till.list(&format!("refund-requests?{query}")).await?;
+        let ids = Vec::from_iter(listed.iter().filter_map(|request| request["delivery_id"].as_str()));
+        assert_eq!(ids, Vec::from_iter(expected.iter().map(|delivery| &delivery.id)), "{query}");
+    }
+    let report = async |query: &str| {
+        let csv = till.text(&format!("reports/refund-requests?format=csv&{query}")).await?;
+        anyhow::Ok(Vec::from_iter(csv.lines().skip(1).map(String::from)))
+    };
+    assert_eq!(report("").await?, ["apple,USD,4,0,1,1,0,2,20.00,0.00,10.00", "google,,1,0,0,1,0,0,0.00,0.00,0.00"]);
+    assert_eq!(report(&format!("to={}", day(-7).date_naive())).await?, ["apple,USD,1,0,0,0,0,1,10.00,0.00,10.00"]);
+    assert_eq!(report("environment=sandbox").await?, ["google,USD,1,0,1,0,0,0,10.00,0.00,0.00"]);
     till.finish().await
 }

@@ -60,7 +60,7 @@ impl Connection {
         let end = Time::end_of(day).min(Time::NEVER.plus(-1));
         let later = column(&self.query(sql, &[&environment.name(), &end.date(), &end.utc()]).await?, earnings);
         let later: HashMap<_, _> = later.iter().map(|it| ((&it.creator, &it.currency), it)).collect();
-        let mut all = self.earnings(environment, &self.creators(environment).await?, end).await?;
+        let mut all = self.all_earnings(environment, end).await?;
         for it in &mut all {
             if let Some(later) = later.get(&(&it.creator, &it.currency)).map(|it| (it.held, it.payable, it.paid)) {
                 (it.held, it.payable, it.paid) = (it.held - later.0, it.payable - later.1, it.paid - later.2);
@@ -70,10 +70,11 @@ impl Connection {
         Ok(all)
     }
 
-    /// Every creator who has ever earned.
-    pub async fn creators(&self, environment: Environment) -> Result<Vec<Text>> {
+    /// Those of every creator who has ever earned.
+    pub async fn all_earnings(&self, environment: Environment, at: Time) -> Result<Vec<Earnings>> {
         let sql = "SELECT creator FROM earnings WHERE environment = $1 AND shift = $2
             UNION SELECT creator FROM earnings_pending WHERE environment = $1 ORDER BY 1";
-        Ok(column(&self.query(sql, &[&environment.name(), &SHIFTS[3]]).await?, |row| row.text(0)))
+        let creators = column(&self.query(sql, &[&environment.name(), &SHIFTS[3]]).await?, |row| row.text(0));
+        self.earnings(environment, &creators, at).await
     }
 }

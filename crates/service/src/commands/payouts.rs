@@ -104,10 +104,12 @@ impl Service {
             let (run, through) = (Uuid::now_v7(), through.unwrap_or(tx.now).min(tx.now));
             // The sandbox never pays.
             let pays = context.environment != Some(Environment::Sandbox);
-            let creators = if pays { tx.creators(Environment::Production).await? } else { Vec::new() };
-            let earnings = tx.earnings(Environment::Production, &creators, through).await?.into_iter();
-            let payables =
-                earnings.map(|it| Payable { creator: it.creator, currency: it.currency, amount: it.payable });
+            let earnings = if pays { tx.all_earnings(Environment::Production, through).await? } else { Vec::new() };
+            let payables = earnings.into_iter().map(|it| Payable {
+                creator: it.creator,
+                currency: it.currency,
+                amount: it.payable,
+            });
             let terms = tx.history.newest().map(|version| version.catalog.payouts.clone()).unwrap_or_default();
             let payouts = payout::decide(run, payables.collect(), &terms, &exclude);
 

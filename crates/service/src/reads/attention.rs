@@ -100,7 +100,7 @@ impl Service {
             let detail = format!("{} jobs for {lane} are waiting to retry: {}", failing.jobs, failing.last_error);
             concerns.push(Concern { kind: "failing_jobs", detail, since: Some(failing.since), ..Concern::default() });
         }
-        let earnings = connection.earnings(environment, &connection.creators(environment).await?, now).await?;
+        let earnings = connection.all_earnings(environment, now).await?;
         drop(connection);
 
         use Wait::*;

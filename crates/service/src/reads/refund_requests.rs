@@ -55,14 +55,8 @@ impl Service {
         paging: &Paging,
     ) -> Result<Page<RefundRequestView>> {
         let before = paging.place()?.unwrap_or((Time::NEVER, Text::default()));
-        // No deadline is longer than a day, so older requests need not be searched for open ones.
-        let since = if state == Some(RequestState::Open) {
-            crate::now().plus(-2 * tillbook_ledger::time::DAY_MS)
-        } else {
-            Time::EPOCH
-        };
         let tracked =
-            self.database.connect().await?.refund_requests(environment, state, since, before, paging.fetch()?).await?;
+            self.database.connect().await?.refund_requests(environment, state, before, paging.fetch()?).await?;
         Ok(paging.page(
             tracked,
             |it| (it.request.requested_at, it.request.delivery_id.clone()),
