@@ -141,9 +141,9 @@ impl Tx {
         for (rows, is_occupied) in rows.0.iter_mut().zip(occupied) {
             rows.settle();
             let stored = if is_occupied { rows.table.read(self, &condition).await? } else { Vec::new() };
-            let (mut expected, mut differing) = (HashSet::<&[u8]>::from_iter(rows.iter()), HashSet::new());
-            differing.extend(stored.iter().filter(|row| !expected.remove(&row[..])).map(|row| stream_of(row)));
-            differing.extend(expected.into_iter().map(stream_of));
+            let found = BTreeSet::from_iter(stored.iter().map(|row| &row[..]));
+            let mut differing: HashSet<Uuid> =
+                found.symmetric_difference(&rows.iter().collect()).map(|row| stream_of(row)).collect();
             refolded.strays.extend(differing.extract_if(|id| !claimed.contains(id)));
             differing.retain(|id| !refolded.broken.contains_key(id));
             differing.iter().for_each(|id| refolded.differences.entry(*id).or_default().push(rows.table.name));
