@@ -20,7 +20,7 @@ CREATE TABLE entries (
     effective_at timestamptz NOT NULL,
     booked_on date NOT NULL,
     kind text NOT NULL,
-    environment text NOT NULL,
+    environment text COLLATE "C" NOT NULL,
     unit text NOT NULL,
     store text,
     app text,
@@ -48,8 +48,11 @@ CREATE TABLE entries (
     )
 );
 CREATE INDEX entries_by_day ON entries (booked_on, stream);
+CREATE INDEX entries_in_sandbox ON entries (booked_on, stream) WHERE environment = 'sandbox';
+-- Entries are written in about the order they were recorded, so this finds the recent ones and costs almost nothing.
+CREATE INDEX entries_by_recording ON entries USING brin (recorded_at) WITH (pages_per_range = 512, autosummarize);
 CREATE INDEX entries_by_customer ON entries (customer, recorded_at) WHERE customer IS NOT NULL;
-CREATE INDEX entries_by_creator ON entries (creator, recorded_at) WHERE payable_at IS NOT NULL;
+CREATE INDEX entries_by_creator ON entries (creator, environment, recorded_at) WHERE payable_at IS NOT NULL;
 CREATE INDEX entries_by_hold ON entries (creator, payable_at) WHERE payable_at IS NOT NULL;
 
 CREATE TABLE charges (
@@ -82,7 +85,7 @@ CREATE TABLE charges (
     waits text,
     PRIMARY KEY (stream, key)
 );
-CREATE INDEX charges_by_customer ON charges (customer, product) WHERE customer IS NOT NULL;
+CREATE INDEX charges_by_customer ON charges (customer) WHERE customer IS NOT NULL;
 CREATE INDEX charges_by_reference ON charges (reference) WHERE reference IS NOT NULL;
 CREATE INDEX charges_by_end ON charges (access_until) WHERE access_until < '9999-01-01Z';
 CREATE INDEX charges_waiting ON charges (stream) WHERE waits IS NOT NULL;
