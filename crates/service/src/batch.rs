@@ -12,18 +12,20 @@ use crate::{Code, Result, Service, Shared};
 const CAPACITY: usize = 4096;
 /// A batch of this size shows that more are coming, so the next one waits to fill.
 const BUSY: usize = 4;
-/// By this size a transaction's fixed cost is well spread, and waiting on would leave the processors idle.
-const ENOUGH: usize = 28;
 
 #[derive(Clone, Copy)]
 pub struct Pace {
     workers: usize,
     /// How many milliseconds a batch may wait while requests keep arriving.
     linger_ms: u32,
+    /// By this size a batch's fixed cost is well spread, and waiting on would leave the processors idle.
+    enough: usize,
 }
 
-pub const WRITES: Pace = Pace { workers: 2, linger_ms: 8 };
-pub const READS: Pace = Pace { workers: 2, linger_ms: 0 };
+pub const APPENDS: Pace = Pace { workers: 2, linger_ms: 8, enough: 32 };
+/// A batch of spends takes many round trips, during which another can run.
+pub const SPENDS: Pace = Pace { workers: 3, linger_ms: 8, enough: 20 };
+pub const READS: Pace = Pace { workers: 2, linger_ms: 0, enough: 28 };
 
 type Waiting<I, O> = (I, oneshot::Sender<Result<O>>);
 
@@ -59,7 +61,7 @@ impl<I: Send + Sync + 'static, O: Send + 'static> Batcher<I, O> {
 
 /// A worker that took a whole burst would leave the others, and their processors, idle.
 fn take_share<T>(queue: &mut mpsc::Receiver<T>, waiting: &mut Vec<T>, pace: Pace) {
-    let share = ((waiting.len() + queue.len()) / pace.workers).clamp(ENOUGH, MAX_LOCKS);
+    let share = ((waiting.len() + queue.len()) / pace.workers).clamp(pace.enough, MAX_LOCKS);
     let room = share.saturating_sub(waiting.len());
     waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
 }
@@ -82,7 +84,7 @@ async fn work<I, O, F>(
         }
         take_share(&mut queue, &mut waiting, pace);
         for _ in 0..if is_busy { pace.linger_ms } else { 0 } {
-            if waiting.len() >= ENOUGH {
+            if waiting.len() >= pace.enough {
                 break;
             }
             // The timer ticks once a millisecond, and this waits for its next tick.

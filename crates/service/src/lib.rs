@@ -92,8 +92,8 @@ impl Service {
             wake: Wake::default(),
             settings,
         }));
-        service.appends.start(&service, batch::WRITES, ingest::append_batch);
-        service.spends.start(&service, batch::WRITES, commands::spends::spend_batch);
+        service.appends.start(&service, batch::APPENDS, ingest::append_batch);
+        service.spends.start(&service, batch::SPENDS, commands::spends::spend_batch);
         service.customer_reads.start(&service, batch::READS, reads::customers::read_batch);
         Ok(service)
     }
