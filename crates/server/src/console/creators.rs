@@ -1,9 +1,9 @@
 //! A creator's page: earnings, and the statement behind them.
 
 use actix_web::{get, web};
+use serde::Deserialize;
 use tillbook_service::reads::entries::StatementLine;
 
-use super::customers::{Listing, paging};
 use super::purchases::kind_badge;
 use super::session::{Shown, Visit};
 use super::view::*;
@@ -14,7 +14,12 @@ pub fn routes(config: &mut web::ServiceConfig) {
 
 #[get("/creator")]
 async fn creator(visit: Visit) -> Shown {
-    let (Listing { id, entries, .. }, environment) = (visit.query()?, visit.environment());
+    #[derive(Deserialize)]
+    struct Listing {
+        id: String,
+        entries: Option<String>,
+    }
+    let (Listing { id, entries }, environment) = (visit.query()?, visit.environment());
     let state = visit.service.creator(&id, environment, None).await?;
     let statement = visit.service.statement(&id, environment, &paging(entries)).await?;
     let mut page = Page::new(format!("Creator {id}"));

@@ -10,7 +10,6 @@ use tillbook_service::Code;
 use tillbook_service::commands::customers::{Alias, Tester};
 use tillbook_service::commands::grants::{Adjustment, Complimentary, Promotion};
 use tillbook_service::keys::Role;
-use tillbook_service::page::Paging;
 use tillbook_service::reads::entries::CoinChange;
 use tillbook_service::reads::purchases::ChargeView;
 use uuid::Uuid;
@@ -19,21 +18,8 @@ use super::purchases::{kind_badge, list_charges};
 use super::session::{Shown, Visit, redirect};
 use super::view::*;
 
-const ROWS: i64 = 50;
-
 pub fn routes(config: &mut web::ServiceConfig) {
     config.service(customer).service(act);
-}
-
-#[derive(Deserialize)]
-pub struct Listing {
-    pub id: String,
-    pub entries: Option<String>,
-    charges: Option<String>,
-}
-
-pub fn paging(cursor: Option<String>) -> Paging {
-    Paging { cursor, limit: Some(ROWS) }
 }
 
 /// Why a charge gave no coins, or fewer than were paid for.
@@ -101,6 +87,12 @@ fn offer_actions(page: &mut Page, id: &str, wallets: Vec<String>, is_tester: boo
 
 #[get("/customer")]
 async fn customer(visit: Visit) -> Shown {
+    #[derive(Deserialize)]
+    struct Listing {
+        id: String,
+        entries: Option<String>,
+        charges: Option<String>,
+    }
     let (Listing { id, entries, charges }, service) = (visit.query()?, &visit.service);
     let (profile, state) = (service.profile(&id).await?, service.customer(&id, visit.chosen, None).await?);
     let (charges, history) = (

@@ -4,10 +4,13 @@ use askama::Template;
 use rust_decimal::Decimal;
 use tillbook_ledger::Time;
 use tillbook_service::keys::{Caller, Role};
+use tillbook_service::page::Paging;
 use tillbook_service::reports::{Cell, Report};
 use uuid::Uuid;
 
 use super::chart::Chart;
+
+const ROWS: i64 = 50;
 
 #[derive(Clone, Copy, Debug, strum::Display)]
 #[strum(serialize_all = "snake_case")]
@@ -33,6 +36,11 @@ impl Value {
     fn is_number(&self) -> bool {
         matches!(self, Self::Number(_))
     }
+}
+
+/// One table's worth of a list.
+pub fn paging(cursor: Option<String>) -> Paging {
+    Paging { cursor, limit: Some(ROWS) }
 }
 
 pub fn text(text: impl ToString) -> Value {
