@@ -79,8 +79,8 @@ impl Connection {
 
     /// The charges with this transaction or order id: one for each product of an order.
     pub async fn charges_named(&self, reference: &str) -> Result<Vec<Charge>> {
-        let rest = "WHERE (stream, key) IN (SELECT stream, key FROM named_charges WHERE name = $1) ORDER BY key";
-        self.charges(rest, &[&reference]).await
+        let sql = format!("SELECT {CHARGE} FROM named_charges WHERE name = $1 ORDER BY key");
+        self.query(&sql, &[&reference]).await?.iter().map(charge).collect()
     }
 
     /// The charges whose access these customers have, newest first.

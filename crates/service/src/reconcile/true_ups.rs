@@ -148,6 +148,7 @@ impl Service {
         }
     }
 
+    /// A job runs this, and the compiler cannot prove that `command`'s future may move between threads.
     async fn post_unless_overtaken(
         &self,
         actor: Option<&Text>,
