@@ -9,22 +9,30 @@ pub fn knob(name: &str, default: usize) -> usize {
     std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
 }
 
-/// Prints the median of each named figure over three runs, and then the runs' first figures.
+pub fn runs() -> usize {
+    knob("BENCH_RUNS", 3)
+}
+
 pub async fn measure<const N: usize>(
     what: &str,
     names: [&str; N],
     mut run: impl AsyncFnMut() -> Result<[f64; N]>,
 ) -> Result<[f64; N]> {
-    let mut runs = Vec::new();
-    for _ in 0..knob("BENCH_RUNS", 3) {
-        runs.push(run().await?);
+    let mut figures = Vec::new();
+    for _ in 0..runs() {
+        figures.push(run().await?);
     }
+    Ok(medians(what, names, &figures))
+}
+
+/// Prints the median of each named figure, and then each run's first figure.
+pub fn medians<const N: usize>(what: &str, names: [&str; N], runs: &[[f64; N]]) -> [f64; N] {
     let medians: [f64; N] = std::array::from_fn(|index| percentile(runs.iter().map(|run| run[index]).collect(), 0.5));
     let figures: Vec<String> =
         medians.iter().zip(names).map(|(median, name)| format!("{} {name}", rounded(*median))).collect();
     let firsts: Vec<String> = runs.iter().map(|run| rounded(run[0])).collect();
     println!("{what}: {} (runs: {})", figures.join(", "), firsts.join(", "));
-    Ok(medians)
+    medians
 }
 
 pub fn rounded(value: f64) -> String {

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use nix::sys::signal::Signal;
-use tillbook_simulator::google::Purchase;
-use tillbook_simulator::{day, new_customer};
+use tillbook_simulator::new_customer;
 
-use crate::figures::{measure, millis, percentile};
+use crate::baselines::Peers;
+use crate::figures::{self, measure, millis, percentile, rounded};
 use crate::load::{self, CONNECTIONS, Connection, Request};
 use crate::support::Till;
 use crate::traffic;
@@ -28,26 +28,39 @@ pub async fn deliver(till: &Till, requests: &[Request]) -> Result<[f64; 2]> {
     Ok([sent.rate(), sent.latency_ms(0.99)])
 }
 
-pub async fn new_notifications(what: &str, events_a_stream: usize) -> Result<f64> {
-    let run = async || {
-        let till = traffic::start().await?;
-        let requests = signed(&till, events_a_stream);
-        let (warm_up, measured) = requests.split_at(WARM_UP);
-        deliver(&till, warm_up).await?;
-        let [rate, p99] = deliver(&till, measured).await?;
-        ensure!(till.status().await?.deliveries == requests.len() as u64, "not every notification was logged");
-        let sizes = "SELECT pg_total_relation_size('events')::float8, (SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables)::float8";
-        let (sizes, count) = (till.sql().await?.query_one(sizes, &[]).await?, requests.len() as f64);
-        let body = requests.iter().map(Vec::len).sum::<usize>() as f64;
-        Ok([rate, p99, body / count, sizes.get::<_, f64>(0) / count, sizes.get::<_, f64>(1) / count])
-    };
-    Ok(measure(what, ["a second", "ms p99", "bytes a request", "bytes of log each", "bytes in all tables each"], run)
-        .await?[0])
+/// The rate and p99 on a new database, and the bytes of a request, of its log, and of all its rows.
+async fn new_notifications(events_a_stream: usize) -> Result<[f64; 5]> {
+    let till = traffic::start().await?;
+    let requests = signed(&till, events_a_stream);
+    let (warm_up, measured) = requests.split_at(WARM_UP);
+    deliver(&till, warm_up).await?;
+    let [rate, p99] = deliver(&till, measured).await?;
+    ensure!(till.status().await?.deliveries == requests.len() as u64, "not every notification was logged");
+    let sizes = "SELECT pg_total_relation_size('events')::float8, (SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables)::float8";
+    let (sizes, count) = (till.sql().await?.query_one(sizes, &[]).await?, requests.len() as f64);
+    let body = requests.iter().map(Vec::len).sum::<usize>() as f64;
+    Ok([rate, p99, body / count, sizes.get::<_, f64>(0) / count, sizes.get::<_, f64>(1) / count])
+}
+
+/// The three take turns, so that a machine whose speed drifts favours none.
+pub async fn beside_peers() -> Result<()> {
+    let (peers, mut runs) = (Peers::install().await?, [const { Vec::new() }; 3]);
+    for _ in 0..figures::runs() {
+        runs[0].push(peers.run("library").await?);
+        runs[1].push(peers.run("tuned").await?);
+        let [rate, p99, ..] = new_notifications(5).await?;
+        runs[2].push([rate, p99]);
+    }
+    let [library, tuned, own] = [("The library peer", 0), ("The tuned peer", 1), ("Tillbook", 2)]
+        .map(|(what, index)| figures::medians(what, RATE_AND_P99, &runs[index])[0]);
+    println!("Tillbook is {} and {} times as fast", rounded(own / library), rounded(own / tuned));
+    Ok(())
 }
 
 pub async fn apple() -> Result<()> {
-    let rate = new_notifications("Apple, 5 events a stream", 5).await?;
-    new_notifications("Apple, 36 events a stream", 36).await?;
+    let names = ["a second", "ms p99", "bytes a request", "bytes of log each", "bytes in all tables each"];
+    let [rate, ..] = measure("Apple, 5 events a stream", names, async || new_notifications(5).await).await?;
+    measure("Apple, 36 events a stream", names, async || new_notifications(36).await).await?;
 
     let till = traffic::start().await?;
     let (requests, sql) = (signed(&till, 5), till.sql().await?);
@@ -90,8 +103,7 @@ async fn freshness(till: &Till, rate: f64) -> Result<[f64; 2]> {
 }
 
 fn pushes(till: &Till, count: usize) -> Vec<Request> {
-    let purchase = |_| Purchase::one_time("coins_100", day(-1.0)).owner(&new_customer());
-    (0..count).map(purchase).map(|purchase| load::webhook(&till.stores.play.buy(&purchase))).collect()
+    traffic::pushes(till).take(count).collect()
 }
 
 pub async fn google() -> Result<()> {

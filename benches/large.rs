@@ -52,7 +52,7 @@ pub async fn run() -> Result<()> {
     .map(drop)
 }
 
-/// Notifications, gifts and reads at once, as fast as they are answered. The notifications are signed meanwhile.
+/// Apple's notifications as fast as they are signed and answered, with a steady flow of everything else.
 async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
     let (url, sql, is_loaded) = (till.instance.url(), till.sql().await?, Cell::new(true));
     let load = async {
@@ -64,8 +64,9 @@ async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
                 &url,
                 4,
                 Duration::from_millis(16),
-                load::during(seconds, traffic::gifts(customers, "ada"))
+                load::during(seconds, traffic::scattered_gifts(customers))
             ),
+            load::send_paced(&url, 1, Duration::from_millis(50), load::during(seconds, traffic::pushes(till))),
             load::send_paced(&url, 4, Duration::from_millis(8), load::during(seconds, traffic::reads(customers))),
         );
         is_loaded.set(false);
@@ -84,13 +85,13 @@ async fn soak(till: &Till, customers: &[String], seconds: usize) -> Result<()> {
         }
         anyhow::Ok(samples)
     };
-    let ((notifications, gifts, reads), samples) = tokio::try_join!(load, watch)?;
+    let ((notifications, gifts, pushes, reads), samples) = tokio::try_join!(load, watch)?;
     let backlog = till.status().await?.streams;
     till.settle().await?;
-    let [notifications, gifts, reads] =
-        [notifications, gifts, reads].map(|sent| format!("{} (p99 {:.0} ms)", sent.count(), sent.latency_ms(0.99)));
+    let [notifications, gifts, pushes, reads] = [notifications, gifts, pushes, reads]
+        .map(|sent| format!("{} (p99 {:.0} ms)", sent.count(), sent.latency_ms(0.99)));
     println!(
-        "In {seconds} s: {notifications} notifications, {gifts} gifts, {reads} reads; {backlog} streams behind at the end"
+        "In {seconds} s: {notifications} from Apple, {pushes} from Google, {gifts} gifts, {reads} reads; {backlog} streams behind at the end"
     );
     println!("MB of serve/queue tables at each tenth: {}", samples.join(" "));
     Ok(())

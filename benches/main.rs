@@ -26,7 +26,7 @@ async fn main() -> Result<()> {
     for part in PARTS.into_iter().filter(|part| asked.is_empty() || asked.iter().any(|asked| asked == part)) {
         println!("\n## {part}");
         match part {
-            "peers" => baselines::peers(&["library", "tuned"]).await?,
+            "peers" => ingest::beside_peers().await?,
             "ingest" => ingest::apple().await?,
             "google" => ingest::google().await?,
             "pgbench" => baselines::pgbench(&["tpcb-like", "select-only"]).await?,
@@ -48,8 +48,7 @@ async fn slow_disk() -> Result<()> {
     {
         sql.batch_execute(statement).await?;
     }
-    baselines::peers(&["library", "tuned"]).await?;
-    ingest::new_notifications("Apple, 5 events a stream", 5).await?;
+    ingest::beside_peers().await?;
     baselines::pgbench(&["tpcb-like"]).await?;
     wallets::throughput().await
 }

@@ -7,7 +7,10 @@ use tillbook_simulator::{Market, day, new_customer};
 
 use crate::figures::knob;
 use crate::load::{self, Request};
+use crate::support::shopping::google_sale;
 use crate::support::{Options, Till, cluster, connect, new_database};
+
+const CREATORS: usize = 10_000;
 
 /// A new database. Those of earlier runs are dropped first, so that no run pays for their vacuums or dirty pages.
 pub async fn only_database() -> Result<String> {
@@ -80,6 +83,19 @@ pub async fn customers(till: &Till, count: usize) -> Result<Vec<String>> {
 pub fn gifts(customers: &[String], creator: &str) -> impl Iterator<Item = Request> {
     let body = format!(r#"{{"wallet":"coins","amount":1,"creator":"{creator}"}}"#);
     customers.iter().cycle().map(move |customer| load::command(&format!("customers/{customer}/spends"), &body))
+}
+
+/// Endless gifts of one coin: every other one to `ada`, and the rest to each of `CREATORS` in turn.
+pub fn scattered_gifts(customers: &[String]) -> impl Iterator<Item = Request> {
+    customers.chunks(1).cycle().enumerate().flat_map(|(index, customer)| {
+        let creator = if index.is_multiple_of(2) { "ada".into() } else { format!("creator-{}", index / 2 % CREATORS) };
+        gifts(customer, &creator).next()
+    })
+}
+
+/// Endless pushes, each about a new coin pack.
+pub fn pushes(till: &Till) -> impl Iterator<Item = Request> {
+    std::iter::repeat_with(|| load::webhook(&google_sale(till, &new_customer())))
 }
 
 pub fn reads(customers: &[String]) -> impl Iterator<Item = Request> {

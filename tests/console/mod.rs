@@ -5,39 +5,8 @@ mod browser;
 use reqwest::StatusCode;
 use tillbook_simulator::new_customer;
 
+use crate::support::console::Visitor;
 use crate::support::{API_KEY, Result, Till};
-
-struct Visitor {
-    http: reqwest::Client,
-    url: String,
-    cookie: String,
-}
-
-impl Visitor {
-    async fn sign_in(till: &Till, key: &str) -> Result<Self> {
-        let (http, url) = (crate::support::http(), format!("{}/console", till.instance.url()));
-        let response = http.post(format!("{url}/sign-in")).form(&[("key", key)]).send().await?;
-        let cookie = response.headers().get("set-cookie").map_or(Ok(""), |cookie| cookie.to_str())?;
-        assert!(cookie.is_empty() || cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"), "{cookie}");
-        Ok(Self { cookie: cookie.split(';').next().unwrap_or_default().into(), http, url })
-    }
-
-    async fn get(&self, page: &str) -> Result<(StatusCode, String)> {
-        let response = self.http.get(format!("{}{page}", self.url)).header("cookie", &self.cookie).send().await?;
-        assert!(response.headers()["content-security-policy"].to_str()?.starts_with("default-src 'none'"));
-        Ok((response.status(), response.text().await?))
-    }
-
-    async fn csrf(&self) -> Result<String> {
-        Ok(self.get("").await?.1.split("name=\"csrf\" value=\"").nth(1).unwrap()[..32].into())
-    }
-
-    async fn post(&self, page: &str, site: &str, form: &[(&str, &str)]) -> Result<StatusCode> {
-        let request =
-            self.http.post(format!("{}{page}", self.url)).header("cookie", &self.cookie).header("sec-fetch-site", site);
-        Ok(request.form(form).send().await?.status())
-    }
-}
 
 #[tokio::test]
 async fn a_session_has_its_keys_role_and_ends_with_it() -> Result<()> {

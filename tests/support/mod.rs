@@ -1,5 +1,6 @@
 //! A running Tillbook with a database and fake stores of its own.
 
+pub mod console;
 pub mod database;
 mod process;
 pub mod server;
