@@ -57,10 +57,21 @@ pub async fn beside_peers() -> Result<()> {
     Ok(())
 }
 
+/// On a log that has ten times as many events as a run sends.
+async fn on_a_longer_log() -> Result<()> {
+    let till = traffic::start().await?;
+    for _ in 0..10 {
+        deliver(&till, &signed(&till, 5)).await?;
+    }
+    let run = async || deliver(&till, &signed(&till, 5)).await;
+    measure("Apple, on a log ten times larger", RATE_AND_P99, run).await.map(drop)
+}
+
 pub async fn apple() -> Result<()> {
     let names = ["a second", "ms p99", "bytes a request", "bytes of log each", "bytes in all tables each"];
     let [rate, ..] = measure("Apple, 5 events a stream", names, async || new_notifications(5).await).await?;
     measure("Apple, 36 events a stream", names, async || new_notifications(36).await).await?;
+    on_a_longer_log().await?;
 
     let till = traffic::start().await?;
     let (requests, sql) = (signed(&till, 5), till.sql().await?);

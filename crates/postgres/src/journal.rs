@@ -171,10 +171,13 @@ impl Connection {
         limit: i64,
     ) -> Result<Vec<Line>> {
         let Place(at, _, stream, n, line) = newest_first_from(after);
+        // Most creators have few entries, so with one ORDER BY the planner would sort all of a popular one's.
         let sql = format!(
-            "SELECT {} FROM entries WHERE creator = $2 AND payable_at IS NOT NULL AND environment = $1
-                AND recorded_at <= $3 AND (recorded_at, stream, n, line) < ($3, $4, $5, $6)
-            ORDER BY recorded_at DESC, stream DESC, n DESC, line DESC LIMIT $7",
+            "SELECT * FROM (
+                SELECT {} FROM entries WHERE creator = $2 AND payable_at IS NOT NULL AND environment = $1
+                    AND recorded_at <= $3 AND (recorded_at, stream, n, line) < ($3, $4, $5, $6)
+                ORDER BY recorded_at DESC FETCH FIRST ($7::bigint) ROWS WITH TIES
+            ) newest ORDER BY recorded_at DESC, stream DESC, n DESC, line DESC LIMIT $7",
             *ENTRY
         );
         lines(self.query(&sql, &[&environment.name(), &creator, &at.utc(), &stream, &n, &line, &limit]).await?)
