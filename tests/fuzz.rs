@@ -169,7 +169,9 @@ fn an_odd_shape_is_kept_exactly_and_its_app_is_still_checked() {
     };
     let nested = signer.transaction(&pack, day(-1));
     let object = |app: &str, nested: &str| format!(r#"{{"bundleId":"{app}","signedTransactionInfo":"{nested}"}}"#);
-    for start in [r#""data":"#, r#""later":"#, r#""data":7,"later":"#, r#""data":null,"later":"#] {
+    for start in
+        [r#""data":"#, r#""later":"#, r#""data":7,"later":"#, r#""data":null,"later":"#, r#""data":{},"data":"#]
+    {
         assert_eq!(verify(start.to_owned() + &object(APP, &nested)), Some(true), "{start}");
         assert_eq!(verify(start.to_owned() + &object(APP, &nested.replace('.', "\\u002e"))), Some(true), "{start}");
         assert_eq!(verify(start.to_owned() + &object("com.other", &nested)), None, "{start}");

@@ -39,29 +39,39 @@ impl Loose<'_> {
 pub struct Signed<'a>(#[serde(borrow)] pub Cow<'a, [u8]>);
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a, Data: Deserialize<'de> + Default"))]
-pub struct Notification<'a, Data = Identity<'a>> {
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub struct Notification<'a> {
+    #[serde(default)]
     pub notification_type: Loose<'a>,
+    #[serde(default)]
     pub subtype: Loose<'a>,
     #[serde(rename = "notificationUUID")]
     pub id: Loose<'a>,
+    #[serde(default)]
     pub signed_date: Loose<'a>,
-    pub data: Data,
+    pub data: Identity<'a>,
 }
 
 impl<'a> Notification<'a> {
-    /// Its object is `data` or else, whatever Apple calls it, the one that names an app.
+    /// The usual shape takes one pass over the nested payloads, and any other takes several.
     pub fn read(json: &'a str) -> Option<Self> {
-        let usual = serde_json::from_str::<Notification<Option<Identity>>>(json);
-        if let Ok(Notification { notification_type, subtype, id, signed_date, data: Some(data) }) = usual {
-            return Some(Self { notification_type, subtype, id, signed_date, data });
-        }
-        let Notification::<Loose> { notification_type, subtype, id, signed_date, .. } =
-            serde_json::from_str(json).ok()?;
+        let usual = json.starts_with('{').then(|| serde_json::from_str(json).ok());
+        usual.flatten().or_else(|| Self::read_any(json))
+    }
+
+    /// Its object is `data` or else, whatever Apple calls it, the one that names an app.
+    fn read_any(json: &'a str) -> Option<Self> {
         let fields: BTreeMap<Text, &RawValue> = serde_json::from_str(json).ok()?;
-        let mut objects = fields.into_values().filter_map(|raw| serde_json::from_str::<Identity>(raw.get()).ok());
-        let data = objects.find(|object| object.bundle_id.0.is_some()).unwrap_or_default();
-        Some(Self { notification_type, subtype, id, signed_date, data })
+        let field = |name: &str| Loose(fields.get(name).copied());
+        let object = |raw: &'a RawValue| serde_json::from_str::<Identity>(raw.get()).ok();
+        let named = || fields.values().filter_map(|raw| object(raw)).find(|object| object.bundle_id.0.is_some());
+        Some(Self {
+            notification_type: field("notificationType"),
+            subtype: field("subtype"),
+            id: field("notificationUUID"),
+            signed_date: field("signedDate"),
+            data: field("data").0.and_then(object).or_else(named).unwrap_or_default(),
+        })
     }
 }
 

@@ -88,12 +88,8 @@ impl<'a> Jws<'a> {
         })
     }
 
-    fn json(&self) -> Option<&str> {
-        str::from_utf8(&self.payload).ok()
-    }
-
     fn identity(&self) -> Identity<'_> {
-        self.json().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
+        serde_json::from_slice(&self.payload).unwrap_or_default()
     }
 
     fn into_part(self, role: Role, header: &Header) -> Part {
@@ -155,7 +151,8 @@ impl Verifier {
     /// Verifies a `signedPayload` and each JWS nested in it.
     pub async fn notification(&self, text: impl AsRef<[u8]>, now: Time) -> Result<Verified, Rejection> {
         let outer = Jws::split(text.as_ref())?;
-        let notification = outer.json().and_then(Notification::read).ok_or(Rejection::Malformed("payload"))?;
+        let notification = str::from_utf8(&outer.payload).ok().and_then(Notification::read);
+        let notification = notification.ok_or(Rejection::Malformed("payload"))?;
         let data = notification.data;
         let mut found: Vec<(Role, &RawValue)> = [
             (Role::Transaction, data.signed_transaction_info),
