@@ -1,21 +1,25 @@
 //! Checks that the log is as it was written, and that the books balance.
 
 use std::fmt;
+use std::panic::resume_unwind;
 use std::pin::pin;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use aws_lc_rs::digest::{Context, SHA256};
-use futures_util::TryStreamExt;
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use tillbook_apple::{Header, Packed, Verifier};
-use tillbook_postgres::Gate;
 use tillbook_postgres::log::{Format, Stored};
+use tillbook_postgres::{self as postgres, Gate};
+use tokio::task::JoinError;
 use uuid::Uuid;
 
 use crate::reads::purchases::headers;
 use crate::{Result, Service};
 
 const MAX_FAULTS: usize = 100;
+const EVENTS_A_TASK: usize = 256;
 
 /// Stands for every event up to a position in the log. Kept outside the database, it later proves that none
 /// of them was changed or removed, even by someone who recomputed the chains.
@@ -81,17 +85,43 @@ impl Verified {
     }
 }
 
-/// Checks an Apple event's headers are stored and, with a verifier, its signatures.
-async fn check_apple(event: &Stored, headers: &[Header], verifier: Option<&Verifier>) -> Result<(), String> {
-    let packed = Packed::from_bytes(event.body()).map_err(|cause| cause.to_string())?;
-    if !packed.header_ids().all(|id| headers.iter().any(|header| header.id == id)) {
-        return Err("a certificate chain that it names has been changed or removed".into());
-    }
-    match verifier {
-        Some(verifier) => {
-            verifier.stored(&packed, headers, event.recorded_at()).await.map_err(|cause| cause.to_string())
+/// Checks that Apple's events have their headers stored and, with a verifier, their signatures.
+struct AppleCheck {
+    headers: Vec<Header>,
+    verifier: Option<Verifier>,
+}
+
+/// An event, with the outcome of its check if it is Apple's.
+type Checked = (Stored, Option<Result<(), String>>);
+
+impl AppleCheck {
+    async fn check(&self, event: &Stored) -> Result<(), String> {
+        let packed = Packed::from_bytes(event.body()).map_err(|cause| cause.to_string())?;
+        if !packed.header_ids().all(|id| self.headers.iter().any(|header| header.id == id)) {
+            return Err("a certificate chain that it names has been changed or removed".into());
         }
-        None => Ok(()),
+        let Some(verifier) = &self.verifier else { return Ok(()) };
+        verifier.stored(&packed, &self.headers, event.recorded_at()).await.map_err(|cause| cause.to_string())
+    }
+
+    async fn check_all(self: Arc<Self>, events: Vec<postgres::Result<Stored>>) -> Vec<postgres::Result<Checked>> {
+        let check = async |event: Stored| {
+            let is_apple = matches!(event.format(), Some(Format::AppleNotification | Format::AppleTransaction));
+            let outcome = if is_apple { Some(self.check(&event).await) } else { None };
+            Ok((event, outcome))
+        };
+        stream::iter(events).and_then(check).collect().await
+    }
+
+    /// Keeps the order of `events`, and checks on every core.
+    fn run(
+        self,
+        events: impl Stream<Item = postgres::Result<Stored>>,
+    ) -> impl Stream<Item = postgres::Result<Checked>> {
+        let (check, cores) = (Arc::new(self), std::thread::available_parallelism().map_or(1, usize::from));
+        let tasks = events.chunks(EVENTS_A_TASK).map(move |events| tokio::spawn(check.clone().check_all(events)));
+        let checked = |ended: Result<_, JoinError>| ended.unwrap_or_else(|panic| resume_unwind(panic.into_panic()));
+        tasks.buffered(2 * cores).map(checked).flat_map(stream::iter)
     }
 }
 
@@ -116,8 +146,8 @@ impl Service {
         let (mut digest, mut recomputed) =
             (Digesting::new(position), earlier.as_ref().map(|it| Digesting::new(it.position)));
         let mut last: Option<(Uuid, i32, Vec<u8>)> = None;
-        let mut events = pin!(connection.all_events().await?);
-        while let Some(event) = events.try_next().await? {
+        let mut events = pin!(AppleCheck { headers, verifier }.run(connection.all_events().await?));
+        while let Some((event, checked)) = events.try_next().await? {
             let (stream, n) = (event.stream(), event.n());
             let (previous_n, previous) =
                 last.take().filter(|last| last.0 == stream).map(|last| (last.1, last.2)).unwrap_or_default();
@@ -126,11 +156,9 @@ impl Service {
             } else if !event.follows(&previous) {
                 verified.fault(format!("stream {stream}: event {n} has been changed or moved"));
             }
-            if matches!(event.format(), Some(Format::AppleNotification | Format::AppleTransaction)) {
-                verified.signatures += u64::from(signatures);
-                if let Err(cause) = check_apple(&event, &headers, verifier.as_ref()).await {
-                    verified.fault(format!("stream {stream}: event {n}: {cause}"));
-                }
+            verified.signatures += u64::from(signatures && checked.is_some());
+            if let Some(Err(cause)) = checked {
+                verified.fault(format!("stream {stream}: event {n}: {cause}"));
             }
             deliveries += i64::from(event.format().is_some_and(Format::is_delivery));
             recomputed.iter_mut().chain([&mut digest]).for_each(|digest| digest.add(&event));
