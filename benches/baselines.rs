@@ -15,7 +15,6 @@ use crate::support::{Ran, connect, free_port, wait_until};
 use crate::traffic;
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/peers");
-const SECONDS: usize = 8;
 
 /// The two Node services, with notifications that they trust.
 pub struct Peers {
@@ -47,7 +46,7 @@ impl Peers {
         tokio::time::sleep(std::time::Duration::from_secs(1)).await;
         let (warm_up, measured) = self.requests.split_at(WARM_UP);
         load::send(&url, warm_up.iter()).await?;
-        let sent = load::send(&url, load::during(SECONDS, measured.iter())).await?;
+        let sent = load::send(&url, measured.iter()).await?;
         Ok([sent.rate(), sent.latency_ms(0.99)])
     }
 }

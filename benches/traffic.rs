@@ -26,8 +26,8 @@ pub async fn start() -> Result<Till> {
     let rates = ["DEU", "FRA", "GBR", "JPN"]
         .map(|code| format!("{{ storefront = \"{code}\", from = 2021-01-01, tax = \"0.2\" }}"));
     let terms: Vec<&str> = include_str!("../tests/support/catalog.toml").lines().skip(1).collect();
-    let catalog =
-        format!("opens_at = 2020-01-01T00:00:00Z\napple.rates = [{}]\n{}", rates.join(", "), terms.join("\n"));
+    let opening = "opens_at = 2020-01-01T00:00:00Z\ncurrencies.reporting = \"USD\"";
+    let catalog = format!("{opening}\napple.rates = [{}]\n{}", rates.join(", "), terms.join("\n"));
     Till::start_with(Options { catalog: Some(catalog), database: Some(only_database().await?), ..Options::default() })
         .await
 }

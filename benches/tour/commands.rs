@@ -14,7 +14,7 @@ use super::{Tour, fill};
 use crate::figures::{megabytes, millis};
 use crate::support::Till;
 
-const COMMANDS: &str = "report sales --by month
+const COMMANDS: &str = "report sales --by month --convert
     report refund-requests --csv
     export journal --format csv --summary
     export journal --format csv --from {today} --to {today}
@@ -24,14 +24,17 @@ const COMMANDS: &str = "report sales --by month
     deposit apple USD=1 --date {today} --reference {new}
     close {last_month} --dry-run
     close {old_month}
+    import balances.csv --dry-run
     import balances.csv
     catalog apply catalog.toml
+    catalog apply changed.toml --dry-run
     catalog apply changed.toml
     keys create {new} --role app
     keys list
     keys revoke {new}
     doctor
-    verify";
+    verify
+    verify --signatures";
 /// These queue calls to the stores and the app, which are not what is timed.
 const QUEUEING: &str = "backfill apple
     backfill google

@@ -68,6 +68,8 @@ impl Tour<'_> {
         for _ in 0..TIMES {
             let (request, began) = (prepare(self).await?, Instant::now());
             let response = request.send().await?;
+            let is_signed_out = response.headers().get("location").is_some_and(|to| to == "/console/sign-in");
+            ensure!(!is_signed_out || call.ends_with("sign-out"), "{call} has lost its session");
             let (status, body) = (response.status(), response.bytes().await?);
             runs.push(millis(began.elapsed()));
             ensure!(status.as_u16() < 400, "{call} got {status}: {}", String::from_utf8_lossy(&body));

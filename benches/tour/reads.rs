@@ -14,6 +14,7 @@ const PATHS: &str = "/ /healthz /readyz /metrics /openapi.json /v1/status
     /v1/refund-requests /v1/refund-requests?state=open /v1/refund-requests?state=answered
     /v1/refund-requests?state=decided /v1/refund-requests?state=missed /v1/refund-requests?environment=sandbox
     /v1/changes /v1/message-attempts /v1/payout-runs /v1/payout-runs/{run} /v1/journal?{month}
+    /v1/journal?{month}&cursor={page}
     /v1/journal?environment=sandbox /v1/reports/sales?{month} /v1/reports/sales?by=day,product,country
     /v1/reports/sales?{month}&known_at={now} /v1/reports/store-payouts /v1/reports/trial-balance
     /v1/reports/trial-balance?known_at={now} /v1/reports/trial-balance?known_at={yesterday}
@@ -35,6 +36,7 @@ impl Tour<'_> {
             ("purchase", text(&charges.last().context("the customer has no purchase")?["reference"])?),
             ("run", text(&till.get("payout-runs").await?["data"][0]["id"])?),
             ("month", format!("from={first}&to={last}")),
+            ("page", text(&till.get(&format!("journal?from={first}&to={last}&limit=200")).await?["next_cursor"])?),
             ("now", chrono::Utc::now().format("%FT%TZ").to_string()),
             ("yesterday", day(-1).format("%FT%TZ").to_string()),
         ];

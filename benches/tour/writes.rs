@@ -16,11 +16,17 @@ async fn new_spend(till: &Till, customer: &str) -> Result<String> {
     text(&till.spend(customer, 1, None).await?.ok()?["id"])
 }
 
-/// The ids of a new run, and of a payout in it.
-async fn new_payout(till: &Till) -> Result<(String, String)> {
+/// Makes more than the minimum payable to a creator.
+async fn earn(till: &Till) -> Result<()> {
     for _ in 0..2 {
         till.buy("tip.ada", &new_customer(), -40.0).await?;
     }
+    Ok(())
+}
+
+/// The ids of a new run, and of a payout in it.
+async fn new_payout(till: &Till) -> Result<(String, String)> {
+    earn(till).await?;
     let run = till.command("payout-runs", &json!({})).await?.ok()?;
     Ok((text(&run["id"])?, text(&run["payouts"][0]["id"])?))
 }
@@ -66,7 +72,7 @@ impl Tour<'_> {
         let access = || json!({ "entitlement": "pro", "expires_at": day(9) });
         let (date, sum) = (day(0).date_naive(), json!({ "currency": "USD", "amount": "1" }));
         let deposit = || json!({ "store": "apple", "date": date, "reference": new_customer(), "received": sum });
-        let calls: [(&str, &dyn Fn() -> Value); 11] = [
+        let calls: [(&str, &dyn Fn() -> Value); 8] = [
             ("POST /v1/customers/{customer}/spends", &coins),
             ("POST /v1/customers/{customer}/grants", &coins),
             ("POST /v1/customers/{customer}/adjustments", &adjustment),
@@ -74,9 +80,6 @@ impl Tour<'_> {
             ("POST /v1/customers/{customer}/claims?for=apple", &of_apple),
             ("POST /v1/customers/{customer}/claims?for=google", &of_google),
             ("POST /v1/customers/{customer}/aliases", &|| json!({ "alias": new_customer() })),
-            ("PUT /v1/customers/{customer}/consent", &|| json!({ "share_consumption": true })),
-            ("PUT /v1/customers/{customer}/tester", &|| json!({ "tester": false })),
-            ("POST /v1/payout-runs", &|| json!({})),
             ("POST /v1/deposits", &deposit),
         ];
         for (call, body) in calls {
@@ -84,6 +87,14 @@ impl Tour<'_> {
         }
 
         let about = |tour: &Self, call, id| tour.request(&fill(call, &[("id", id)]));
+        for (call, body) in [
+            ("PUT /v1/customers/{id}/consent", json!({ "share_consumption": true })),
+            ("PUT /v1/customers/{id}/tester", json!({ "tester": true })),
+        ] {
+            self.time(call, async |tour| Ok(about(tour, call, new_customer())?.json(&body))).await?;
+        }
+        let call = "POST /v1/payout-runs";
+        self.time(call, async |tour| earn(till).await.and(tour.request(call))).await?;
         let call = "POST /v1/spends/{id}/reversal";
         self.time(call, async |tour| about(tour, call, new_spend(till, tour.customer).await?)).await?;
         let call = "POST /v1/payouts/{id}/failure";
@@ -103,13 +114,14 @@ impl Tour<'_> {
         let adjust = format!("id={customer}&action=adjust&wallet=coins&amount=1&reason=sorry");
         for (call, fields) in [
             ("POST /console/customer", adjust),
-            ("POST /console/payouts", "exclude=nobody".into()),
             ("POST /console/environment", "environment=production".into()),
             ("POST /console/sign-in", format!("key={API_KEY}")),
         ] {
             self.time(call, async |tour| form(tour, call, fields.clone())).await?;
         }
 
+        let call = "POST /console/payouts";
+        self.time(call, async |tour| earn(till).await.and(form(tour, call, "exclude=nobody".into()))).await?;
         let call = "POST /console/payout-run";
         let fail = async |tour: &Self| {
             let (run, payout) = new_payout(till).await?;
