@@ -49,7 +49,8 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_by_day ON entries (booked_on, stream);
 CREATE INDEX entries_in_sandbox ON entries (booked_on, stream) WHERE environment = 'sandbox';
--- Entries are written in about the order they were recorded, so this finds the recent ones and costs almost nothing.
+-- Finds the entries recorded since a time at almost no cost, since that is the order they are written in.
+-- A rebuild into empty tables writes in another order, and then this helps only with times after that rebuild.
 CREATE INDEX entries_by_recording ON entries USING brin (recorded_at) WITH (pages_per_range = 512, autosummarize);
 CREATE INDEX entries_by_customer ON entries (customer, recorded_at) WHERE customer IS NOT NULL;
 CREATE INDEX entries_by_creator ON entries (creator, environment, recorded_at) WHERE payable_at IS NOT NULL;

@@ -54,6 +54,7 @@ impl Database {
 }
 
 impl Connection {
+    /// `locks` are those of the events' `streams` that are not locked yet.
     /// A repeat is in the stream of its original, so the locks also keep the two from racing.
     async fn lock_heads(&self, locks: &[Uuid], streams: &[Uuid], events: &[NewEvent]) -> Result<Known> {
         let sql = "SELECT s, head.n, head.hash
