@@ -78,6 +78,8 @@ fn gather<T>(count: usize, rows: &[Row], read: impl Fn(&Row) -> Result<T>) -> Re
 
 const LOT: &str = "stream, charge, wallet, part, environment, customer, promotional, since, expires_at, lapsed, granted, drawn, coins";
 
+const OF_WALLET: &str = "FROM lots WHERE customer = id AND environment = env AND wallet = w";
+
 /// The columns of `LOT`, from the second.
 fn lot(row: &Row) -> Result<(Uuid, Lot)> {
     let lot = Lot {
@@ -97,39 +99,56 @@ fn lot(row: &Row) -> Result<(Uuid, Lot)> {
     Ok((row.get(1), lot))
 }
 
+const CUSTOMERS: &str = "SELECT asked.index::int - 1, own.root, c.id, c.consent_at, c.consent, c.tester_at, c.tester
+    FROM unnest($1::text[]) WITH ORDINALITY asked (id, index),
+    LATERAL (SELECT coalesce((SELECT alias_of FROM customers WHERE id = asked.id), asked.id) AS root OFFSET 0) own,
+    LATERAL (SELECT * FROM customers WHERE id = own.root UNION ALL SELECT * FROM customers WHERE alias_of = own.root) c";
+
+/// `rows` are those of `CUSTOMERS` for these ids.
+fn customers(ids: &[Text], rows: &[Row]) -> Vec<Customer> {
+    let unknown = |id: &Text| Customer { id: id.clone(), ids: vec![id.clone()], consent: None, tester: None };
+    let mut customers = column(ids, unknown);
+    for row in rows {
+        let (customer, root, id) = (&mut customers[row.get::<_, i32>(0) as usize], row.text(1), row.text(2));
+        if customer.id != root {
+            *customer = unknown(&root);
+        }
+        customer.ids.extend((id != root).then_some(id));
+        customer.consent = customer.consent.max(row.maybe_time(3).zip(row.get(4)));
+        customer.tester = customer.tester.max(row.maybe_time(5).zip(row.get(6)));
+    }
+    customers
+}
+
 impl Connection {
     /// The customer behind each id, in the same order. Any id is a customer.
     pub async fn customers(&self, ids: &[Text]) -> Result<Vec<Customer>> {
-        let sql = "SELECT asked.index::int - 1, own.root, c.id, c.consent_at, c.consent, c.tester_at, c.tester
-            FROM unnest($1::text[]) WITH ORDINALITY asked (id, index),
-            LATERAL (SELECT coalesce((SELECT alias_of FROM customers WHERE id = asked.id), asked.id) AS root OFFSET 0) own,
-            LATERAL (SELECT * FROM customers WHERE id = own.root UNION ALL SELECT * FROM customers WHERE alias_of = own.root) c";
-        let unknown = |id: &Text| Customer { id: id.clone(), ids: vec![id.clone()], consent: None, tester: None };
-        let mut customers = column(ids, unknown);
-        for row in self.query(sql, &[&strs(ids)]).await? {
-            let (customer, root, id) = (&mut customers[row.get::<_, i32>(0) as usize], row.text(1), row.text(2));
-            if customer.id != root {
-                *customer = unknown(&root);
-            }
-            customer.ids.extend((id != root).then_some(id));
-            customer.consent = customer.consent.max(row.maybe_time(3).zip(row.get(4)));
-            customer.tester = customer.tester.max(row.maybe_time(5).zip(row.get(6)));
-        }
-        Ok(customers)
+        Ok(customers(ids, &self.query(CUSTOMERS, &[&strs(ids)]).await?))
     }
 
     pub async fn customer(&self, id: &Text) -> Result<Customer> {
         Ok(self.customers(std::slice::from_ref(id)).await?.remove(0))
     }
 
-    /// Each holder's lots that bear on a balance. A wallet that has only empty lots is shown by one of them.
+    /// Each holder's lots that bear on a balance.
     pub async fn open_lots(&self, holders: &[Holder<'_>], wallets: &BTreeSet<&Text>) -> Result<Vec<Vec<(Uuid, Lot)>>> {
+        self.lots(holders, wallets, "").await
+    }
+
+    /// As `open_lots`, with one more lot of each wallet so that an emptied one shows too.
+    pub async fn shown_lots(&self, holders: &[Holder<'_>], wallets: &BTreeSet<&Text>) -> Result<Vec<Vec<(Uuid, Lot)>>> {
+        self.lots(holders, wallets, &format!("UNION ALL (SELECT {LOT} {OF_WALLET} AND open_until <= at LIMIT 1)")).await
+    }
+
+    async fn lots(
+        &self,
+        holders: &[Holder<'_>],
+        wallets: &BTreeSet<&Text>,
+        more: &str,
+    ) -> Result<Vec<Vec<(Uuid, Lot)>>> {
         let sql = format!(
             "SELECT index, l.* FROM unnest($1::int[], $2::text[], $3::text[], $4::timestamptz[]) h (index, id, env, at),
-            unnest($5::text[]) w, LATERAL (
-                SELECT {LOT} FROM lots WHERE customer = id AND environment = env AND wallet = w AND open_until > at
-                UNION ALL (SELECT {LOT} FROM lots WHERE customer = id AND environment = env AND wallet = w AND open_until <= at LIMIT 1)
-            ) l"
+            unnest($5::text[]) w, LATERAL (SELECT {LOT} {OF_WALLET} AND open_until > at {more} OFFSET 0) l"
         );
         let (asked, wallets) = (spread(holders), column(wallets, |wallet| wallet.as_str()));
         let rows = self.query(&sql, &[&asked.indexes, &asked.ids, &asked.environments, &asked.times, &wallets]).await?;
@@ -188,11 +207,12 @@ impl Tx {
     /// Locks the customers behind these ids, and returns them in the same order.
     pub async fn lock_customers(&mut self, ids: &[Text]) -> Result<Vec<Customer>> {
         let unlocked = self.customers(ids).await?;
-        if !self.lock(Lock::Customer, unlocked.iter().map(|customer| id::customer_stream(&customer.id))).await? {
+        let locks = self.unheld(Lock::Customer, unlocked.iter().map(|customer| id::customer_stream(&customer.id)))?;
+        if locks.is_empty() {
             return Ok(unlocked);
         }
         // An alias made while this waited means that another lock is the right one.
-        let locked = self.customers(ids).await?;
+        let locked = customers(ids, &self.lock_and_query(Lock::Customer, &locks, CUSTOMERS, &[&strs(ids)]).await?);
         if locked.iter().zip(&unlocked).all(|(a, b)| a.id == b.id) { Ok(locked) } else { Err(Error::Conflict) }
     }
 }

@@ -24,9 +24,9 @@ impl Connection {
 
 impl Tx {
     /// Two commands that race for one key conflict here, and the loser finds the winner's answer on its retry.
-    pub async fn remember(&self, answers: &[(Uuid, Remembered)]) -> Result<()> {
+    pub async fn remember_and_commit(self, answers: &[(Uuid, Remembered)]) -> Result<()> {
         let sql = "INSERT INTO idempotency_keys SELECT * FROM unnest($1::uuid[], $2::uuid[], $3::text[]) ORDER BY 1";
         let (keys, requests) = (column(answers, |answer| answer.0), column(answers, |answer| answer.1.request));
-        self.execute(sql, &[&keys, &requests, &column(answers, |answer| &answer.1.response)]).await.map(drop)
+        self.execute_and_commit(sql, &[&keys, &requests, &column(answers, |answer| &answer.1.response)]).await
     }
 }

@@ -86,10 +86,10 @@ impl Service {
                 }
             }
             let response = work(&mut tx).await?;
-            if let Some(once) = once {
-                tx.remember(&[(once.key, once.answered(&response)?)]).await?;
+            match once {
+                Some(once) => tx.remember_and_commit(&[(once.key, once.answered(&response)?)]).await?,
+                None => tx.commit().await?,
             }
-            tx.commit().await?;
             Ok(response)
         };
         self.database.transact(Gate::Shared, attempt).await.inspect(|_| self.wake_workers())

@@ -76,11 +76,13 @@ async fn spend_all(service: &Service, mut tx: Tx, asked: &[Asked]) -> Result<Vec
     };
     if !decision.events.is_empty() {
         service.record(&mut tx, &decision.events).await?;
-        tx.remember(&decision.remembered).await?;
-    } else if !known.is_empty() {
-        tx.await_standbys().await?;
+        tx.remember_and_commit(&decision.remembered).await?;
+    } else {
+        if !known.is_empty() {
+            tx.await_standbys().await?;
+        }
+        tx.commit().await?;
     }
-    tx.commit().await?;
     Ok(decision.answers)
 }
 

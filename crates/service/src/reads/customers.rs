@@ -67,7 +67,7 @@ pub(crate) async fn balances(
     history: &History,
     holders: &[Holder<'_>],
 ) -> Result<Vec<Balances>> {
-    let lots = connection.open_lots(holders, &history.wallets()).await?;
+    let lots = connection.shown_lots(holders, &history.wallets()).await?;
     let balances = holders.iter().zip(lots).map(|(holder, lots)| {
         let mut by_wallet: BTreeMap<Text, Vec<_>> = BTreeMap::new();
         lots.into_iter().for_each(|lot| by_wallet.entry(lot.1.wallet.clone()).or_default().push(lot));
