@@ -12,7 +12,7 @@ use super::Beat;
 use crate::{Code, Result, Service};
 
 /// Under load, letting events gather for this long makes each of them much cheaper to project.
-const GATHER: Duration = Duration::from_millis(50);
+const GATHER: Duration = Duration::from_millis(40);
 const BUSY_STREAMS: usize = 4;
 const CATCH_UP_WITHIN: Duration = Duration::from_secs(20);
 
