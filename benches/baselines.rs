@@ -1,6 +1,6 @@
 //! What Tillbook is compared with: two Node services, and pgbench.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result};
@@ -8,10 +8,9 @@ use tempfile::TempDir;
 use tillbook_simulator::Stores;
 use tokio::process::Command;
 
-use crate::figures::measure;
 use crate::ingest::WARM_UP;
 use crate::load::{self, Connection, Request};
-use crate::support::{Ran, connect, free_port, wait_until};
+use crate::support::{Ran, connect, free_port, new_database, wait_until};
 use crate::traffic;
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/peers");
@@ -51,18 +50,25 @@ impl Peers {
     }
 }
 
-pub async fn pgbench(scripts: &[&str]) -> Result<()> {
-    let (program, database) =
-        (tillbook::cluster::binaries::locate(None).await?.join("pgbench"), traffic::only_database().await?);
-    Ran::from(Command::new(&program).args(["-i", "-s", "10", &database])).await?.exits(0)?;
-    for script in scripts {
-        measure(&format!("pgbench {script}"), ["a second"], async || {
-            let arguments = ["-M", "prepared", "-c", "64", "-j", "2", "-T", "6", "-b", script, &database];
-            let report = Ran::from(Command::new(&program).args(arguments)).await?.exits(0)?;
-            let rate = report.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
-            Ok([rate.context("pgbench gave no rate")?])
-        })
-        .await?;
+pub struct Pgbench {
+    program: PathBuf,
+    database: String,
+}
+
+impl Pgbench {
+    pub async fn fill() -> Result<Self> {
+        let (program, database) =
+            (tillbook::cluster::binaries::locate(None).await?.join("pgbench"), new_database().await?);
+        Ran::from(Command::new(&program).args(["-i", "-s", "10", &database])).await?.exits(0)?;
+        Ok(Self { program, database })
     }
-    Ok(())
+
+    /// The rate of one of its built-in scripts.
+    pub async fn run(&self, script: &str, seconds: usize) -> Result<f64> {
+        let arguments =
+            ["-M", "prepared", "-c", "64", "-j", "2", "-T", &seconds.to_string(), "-b", script, &self.database];
+        let report = Ran::from(Command::new(&self.program).args(arguments)).await?.exits(0)?;
+        let rate = report.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
+        rate.context("pgbench gave no rate")
+    }
 }

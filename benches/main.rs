@@ -17,7 +17,7 @@ mod wallets;
 
 use anyhow::{Result, ensure};
 
-const PARTS: [&str; 9] = ["peers", "ingest", "google", "pgbench", "wallets", "history", "large", "files", "slow-disk"];
+const PARTS: [&str; 8] = ["peers", "ingest", "google", "wallets", "history", "large", "files", "slow-disk"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
@@ -29,7 +29,6 @@ async fn main() -> Result<()> {
             "peers" => ingest::beside_peers().await?,
             "ingest" => ingest::apple().await?,
             "google" => ingest::google().await?,
-            "pgbench" => baselines::pgbench(&["tpcb-like", "select-only"]).await?,
             "wallets" => wallets::throughput().await?,
             "history" => wallets::long_histories().await?,
             "large" => large::run().await?,
@@ -49,6 +48,5 @@ async fn slow_disk() -> Result<()> {
         sql.batch_execute(statement).await?;
     }
     ingest::beside_peers().await?;
-    baselines::pgbench(&["tpcb-like"]).await?;
     wallets::throughput().await
 }

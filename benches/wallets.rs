@@ -4,32 +4,37 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::figures::{knob, measure};
-use crate::ingest::RATE_AND_P99;
+use crate::baselines::Pgbench;
+use crate::figures::{knob, measure, rounded};
 use crate::load::{self, Request};
 use crate::support::Till;
 use crate::traffic;
 
 const SECONDS: usize = 6;
 
+/// Each run follows one of pgbench.
 pub async fn throughput() -> Result<()> {
     let till = traffic::start().await?;
     let (url, customers) = (till.instance.url(), traffic::customers(&till, 1000).await?);
     // Each customer also has a subscription, so that a read has entitlements to work out.
     let signer = till.stores.apple.signer();
     load::send(&url, customers.iter().map(|customer| traffic::subscribed(signer, customer))).await?;
-    measure("Gifts from 1,000 customers to one creator", RATE_AND_P99, async || {
+    let (pgbench, names) = (Pgbench::fill().await?, |baseline| ["a second", "ms p99", baseline]);
+    let [gifts, _, writes] = measure("Gifts from 1,000 customers to one creator", names("TPC-B"), async || {
+        let baseline = pgbench.run("tpcb-like", SECONDS).await?;
         let sent = load::send(&url, load::during(SECONDS, traffic::gifts(&customers, "ada"))).await?;
         till.settle().await?;
-        Ok([sent.rate(), sent.latency_ms(0.99)])
+        Ok([sent.rate(), sent.latency_ms(0.99), baseline])
     })
     .await?;
-    measure("Customer reads", RATE_AND_P99, async || {
+    let [reads, _, selects] = measure("Customer reads", names("select-only"), async || {
+        let baseline = pgbench.run("select-only", SECONDS).await?;
         let sent = load::send(&url, load::during(SECONDS, traffic::reads(&customers))).await?;
-        Ok([sent.rate(), sent.latency_ms(0.99)])
+        Ok([sent.rate(), sent.latency_ms(0.99), baseline])
     })
-    .await
-    .map(drop)
+    .await?;
+    println!("They are {} and {} times as fast as pgbench", rounded(gifts / writes), rounded(reads / selects));
+    Ok(())
 }
 
 /// The median latency of requests sent one at a time.
