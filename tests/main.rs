@@ -16,6 +16,7 @@ mod payouts;
 mod postgres;
 mod reconcile;
 mod refund_requests;
+mod released;
 mod setup;
 mod simulation;
 mod support;

@@ -3,7 +3,7 @@
 pub mod backfill;
 mod batch;
 pub mod commands;
-mod decode;
+pub mod decode;
 pub mod doctor;
 mod error;
 pub mod import;
