@@ -2,6 +2,7 @@
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use tillbook_simulator::apple::Notification;
 use tillbook_simulator::google::Push;
@@ -94,4 +95,50 @@ async fn past_capacity_a_request_is_refused_without_waiting() -> Result<()> {
     answers.count().await;
     assert_eq!(till.deliver(&requests).await?.deliveries, 80);
     till.finish().await
+}
+
+/// Opens connections that send these bytes and then nothing.
+async fn stall(till: &Till, requests: impl IntoIterator<Item = String>) -> Result<Vec<TcpStream>> {
+    let mut sockets = Vec::new();
+    for request in requests {
+        let mut socket = TcpStream::connect(till.instance.url().replace("http://", "")).await?;
+        // The service may close it before everything is sent.
+        _ = socket.write_all(request.as_bytes()).await;
+        sockets.push(socket);
+    }
+    Ok(sockets)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stalled_uploads_keep_neither_the_stores_nor_spends_out() -> Result<()> {
+    let (till, customer) = (Till::start().await?, new_customer());
+    let head = format!("POST /webhooks/apple HTTP/1.1\r\nhost: till\r\ncontent-length: {MAX_BODY_BYTES}\r\n\r\n");
+    let sizes = [MAX_BODY_BYTES - 1; 70].into_iter().chain((8..20).rev().flat_map(|power| [1 << power; 4]));
+    let _stalled = stall(&till, sizes.map(|size| head.clone() + &" ".repeat(size))).await?;
+    till.deliver([&apple_sale(&till, &customer)]).await?;
+    assert_eq!(till.spend(&customer, 1, None).await?.status, 201);
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn idle_connections_make_way_when_open_files_are_few() -> Result<()> {
+    let till = Till::start().await?;
+    till.instance.stop(Signal::SIGTERM).await?;
+    till.instance.start_with_open_files(200).await?;
+    // Each is answered once, and would then be kept alive for longer than the client below waits.
+    let _idle = stall(&till, vec!["GET /healthz HTTP/1.1\r\nhost: till\r\n\r\n".to_owned(); 250]).await?;
+    assert_eq!(till.send("GET", "/readyz", None, None).await?.status, 200);
+    assert_eq!(till.post(&apple_sale(&till, &new_customer())).await?, 200);
+    Ok(())
+}
+
+#[tokio::test]
+async fn json_that_would_swell_when_parsed_is_refused() -> Result<()> {
+    let till = Till::start().await?;
+    for swelling in [json!(vec![json!({ "": 0 }); 50_000]), json!(vec![0; 400_000])] {
+        assert_eq!(till.command("payout-runs", &json!({ "exclude": swelling })).await?.code(), "too_large");
+    }
+    let creators = Vec::from_iter((0..50_000).map(|number| number.to_string()));
+    assert_eq!(till.command("payout-runs", &json!({ "exclude": creators })).await?.status, 201);
+    Ok(())
 }

@@ -69,7 +69,11 @@ impl Instance {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(TILLBOOK);
+        self.program(TILLBOOK, arguments)
+    }
+
+    fn program(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.folder).stdin(Stdio::null()).kill_on_drop(true);
         command.env("DATABASE_URL", &self.database).env("TILLBOOK_API_KEY", API_KEY);
         // The fake store has no quota unless a test scripts one.
@@ -93,8 +97,18 @@ impl Instance {
 
     /// Returns once it is ready.
     pub async fn start(&self) -> Result<()> {
+        self.start_as(self.command(&["serve"])).await
+    }
+
+    /// With a limit that it cannot raise.
+    pub async fn start_with_open_files(&self, limit: u32) -> Result<()> {
+        let script = format!("ulimit -n {limit} && exec \"$0\" serve");
+        self.start_as(self.program("sh", &["-c", &script, TILLBOOK])).await
+    }
+
+    async fn start_as(&self, mut command: Command) -> Result<()> {
         let log = File::options().create(true).append(true).open(self.log_file())?;
-        *self.child.lock().unwrap() = Some(self.command(&["serve"]).stderr(log).spawn()?);
+        *self.child.lock().unwrap() = Some(command.stderr(log).spawn()?);
         let http = super::http();
         wait_until("/readyz", async || {
             let ended = self.child.lock().unwrap().as_mut().and_then(|child| child.try_wait().ok()?);

@@ -41,9 +41,13 @@ pub fn load(named: Option<&Path>) -> Result<Loaded> {
     let file = named.unwrap_or(Path::new(DEFAULT_FILE));
     let read = || {
         let text = if named.is_some() || file.exists() { std::fs::read_to_string(file)? } else { String::new() };
-        let variables =
-            env::vars_os().filter_map(|(name, value)| Some((key_of(name.to_str()?)?, value.into_string().ok()?)));
-        let settings = parse(&text, variables.filter(|(_, value)| !value.is_empty()))?;
+        let mut variables = Vec::new();
+        for (name, value) in env::vars_os().filter(|(_, value)| !value.is_empty()) {
+            if let Some(key) = name.to_str().and_then(key_of) {
+                variables.push((key, value.into_string().map_err(|_| anyhow!("{} is not UTF-8", name.display()))?));
+            }
+        }
+        let settings = parse(&text, variables)?;
         anyhow::Ok(Settings { folder: file.parent().unwrap_or(Path::new("")).into(), ..settings })
     };
     Ok(Loaded { settings: read().with_context(|| file.display().to_string())?, file: file.into() })

@@ -110,6 +110,26 @@ pub enum Event {
     },
 }
 
+impl Event {
+    /// Whether only the stream of a purchase or of a grant can hold it.
+    pub fn is_about_a_purchase(&self) -> bool {
+        matches!(
+            self,
+            Self::Succeeded { .. }
+                | Self::Inherited { .. }
+                | Self::Acknowledged {}
+                | Self::Claimed(_)
+                | Self::Fulfilled { .. }
+                | Self::Granted(_)
+                | Self::Drawn(_)
+                | Self::Returned(_)
+                | Self::Repaid { .. }
+                | Self::Lapsed { .. }
+                | Self::RefundRequestAnswered { .. }
+        )
+    }
+}
+
 /// What a purchase hands on to the one that takes over from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bequest {

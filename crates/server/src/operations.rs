@@ -1,7 +1,8 @@
 //! Routes for whoever runs the service, and the OpenAPI document.
 
-use actix_web::{HttpResponse, get, web};
-use tillbook_service::Service;
+use actix_web::http::header::{ALLOW, HeaderValue};
+use actix_web::{HttpRequest, HttpResponse, ResponseError, get, web};
+use tillbook_service::{Code, Service};
 use utoipa::OpenApi as _;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, OpenApi, Ref, ResponseBuilder};
@@ -42,6 +43,22 @@ async fn metrics(service: web::Data<Service>) -> HttpResponse {
 #[get("/openapi.json")]
 async fn contract(document: web::Data<OpenApi>) -> HttpResponse {
     HttpResponse::Ok().json(document)
+}
+
+/// Answers a request that no route took: its path is unknown, or is for other methods.
+pub async fn unmatched(request: HttpRequest, document: web::Data<OpenApi>) -> HttpResponse {
+    let Some(pattern) = request.resource_map().match_pattern(request.path()) else {
+        return Problem::from(Code::NotFound.because("there is no such route")).error_response();
+    };
+    let refusal = Code::MethodNotAllowed.because(format!("this route does not take {}", request.method()));
+    let mut response = Problem::from(refusal).error_response();
+    if let Some(item) = document.paths.paths.get(&pattern) {
+        let operations = [("GET", &item.get), ("POST", &item.post), ("PUT", &item.put)];
+        let allowed = Vec::from_iter(operations.iter().filter(|it| it.1.is_some()).map(|it| it.0));
+        let allowed = HeaderValue::from_str(&allowed.join(", ")).expect("methods are letters");
+        response.headers_mut().insert(ALLOW, allowed);
+    }
+    response
 }
 
 pub fn description() -> OpenApi {

@@ -29,6 +29,7 @@ pub fn status(code: Code) -> StatusCode {
         NotAuthentic | Unauthorized => StatusCode::UNAUTHORIZED,
         Forbidden => StatusCode::FORBIDDEN,
         NotFound => StatusCode::NOT_FOUND,
+        MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         RequestTimeout => StatusCode::REQUEST_TIMEOUT,
         OwnedByAnotherCustomer | AliasTaken | RequestClosed | ConsentRequired | OpeningFixed | NameTaken => {
             StatusCode::CONFLICT

@@ -4,7 +4,8 @@ use actix_web::{HttpRequest, HttpResponse, post, web};
 use tillbook_service::{GooglePush, Service};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::extract::{ANSWER_WITHIN, Body, bearer, header, within};
+use crate::body::Body;
+use crate::extract::{ANSWER_WITHIN, bearer, header, within};
 use crate::problem::Reply;
 
 pub fn routes(config: &mut ServiceConfig) {

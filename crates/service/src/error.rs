@@ -9,7 +9,7 @@ named_enum! {
     /// The stable name of the rule that a request broke.
     #[derive(VariantArray)]
     pub enum Code {
-        MalformedRequest, NotAuthentic, Unauthorized, Forbidden, NotFound, RequestTimeout,
+        MalformedRequest, NotAuthentic, Unauthorized, Forbidden, NotFound, MethodNotAllowed, RequestTimeout,
         TooLarge, InvalidField, IdempotencyKeyRequired, IdempotencyKeyReused, InsufficientBalance, UnknownWallet,
         MissingRate, InvalidPurchase, StoreNotConfigured, ConsentRequired, OwnedByAnotherCustomer, AliasTaken,
         RequestClosed, OpeningFixed, MonthNotEnded, NameTaken, Backlog, StreamSetAside, StoreUnavailable,

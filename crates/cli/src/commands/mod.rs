@@ -8,7 +8,7 @@ mod serve;
 mod setup;
 mod simulate;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::CommandFactory;
 use tillbook_service::reports::ReportQuery;
 
@@ -30,6 +30,15 @@ impl Verdict {
 }
 
 pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdict> {
+    let has_own_output = matches!(
+        command,
+        Command::Demo { .. }
+            | Command::Serve
+            | Command::Export(_)
+            | Command::Completions { .. }
+            | Command::Report { csv: true, .. }
+    );
+    ensure!(!(json && has_own_output), "--json: this command does not print JSON");
     let (output, config, clean) = (Output { json }, config.as_deref(), |()| Verdict::Clean);
     let loaded = match command {
         Command::Demo { exit, stay, port } => return demo::run(port, exit, stay).await,

@@ -9,8 +9,9 @@ use tillbook_service::reads::creators::CreatorState;
 use tillbook_service::reads::entries::StatementLine;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::call::Call;
 use super::{ANYONE, At, Format, Once, Rendering, answer, csv, ok};
-use crate::extract::{Books, Call};
+use crate::extract::Books;
 use crate::problem::Reply;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -26,8 +27,11 @@ pub fn routes(config: &mut ServiceConfig) {
 )]
 #[get("/v1/creators/{id}")]
 async fn creator(call: Call) -> Reply {
-    let call = call.allow(ANYONE)?;
-    ok(call.service.creator(&call.id()?, call.environment(), call.query::<At>()?.at)).await
+    let mut input = call.allow(ANYONE)?;
+    let id = input.id()?;
+    let environment = input.books()?.unwrap_or_default();
+    let At { at } = input.query()?;
+    ok(input.service().await?.creator(&id, environment, at)).await
 }
 
 /// List the changes to what a creator is owed, newest first
@@ -38,34 +42,42 @@ async fn creator(call: Call) -> Reply {
 )]
 #[get("/v1/creators/{id}/statement")]
 async fn statement(call: Call) -> Reply {
-    let call = call.allow(ANYONE)?;
-    ok(call.service.statement(&call.id()?, call.environment(), &call.query()?)).await
+    let mut input = call.allow(ANYONE)?;
+    let id = input.id()?;
+    let environment = input.books()?.unwrap_or_default();
+    let paging = input.query()?;
+    ok(input.service().await?.statement(&id, environment, &paging)).await
 }
 
 /// List payout runs, newest first
 #[utoipa::path(
     tag = "Creators",
-    params(Paging),
+    params(Books, Paging),
     responses((status = 200, description = "A page", body = Page<PayoutRun>))
 )]
 #[get("/v1/payout-runs")]
 async fn payout_runs(call: Call) -> Reply {
-    let call = call.allow(&[Finance])?;
-    ok(call.service.payout_runs(&call.query()?)).await
+    let mut input = call.allow(&[Finance])?;
+    input.production_books()?;
+    let paging = input.query()?;
+    ok(input.service().await?.payout_runs(&paging)).await
 }
 
 /// Mark a payout as failed, which makes it payable again
 #[utoipa::path(
     tag = "Creators",
-    params(("id" = Uuid, Path)),
+    params(("id" = Uuid, Path), Books),
     request_body = PayoutFailure,
     responses((status = 200, description = "The payout", body = PayoutView))
 )]
 #[post("/v1/payouts/{id}/failure")]
 async fn fail_payout(call: Call) -> Reply {
-    let mut call = call.allow(&[Finance])?;
-    let body = call.json().await?;
-    ok(call.service.fail_payout(call.context.clone(), call.uuid()?, body)).await
+    let mut input = call.allow(&[Finance])?;
+    input.production_books()?;
+    let id = input.uuid()?;
+    let body = input.json().await?;
+    let (service, context) = input.command().await?;
+    ok(service.fail_payout(context, id, body)).await
 }
 
 /// Pay what is payable
@@ -77,29 +89,29 @@ async fn fail_payout(call: Call) -> Reply {
 )]
 #[post("/v1/payout-runs")]
 async fn run_payouts(call: Call) -> Reply {
-    let mut call = call.allow(&[Finance])?;
-    let body: PayoutRequest = call.json().await?;
-    answer(
-        if body.dry_run { StatusCode::OK } else { StatusCode::CREATED },
-        call.service.run_payouts(call.context.clone(), body),
-    )
-    .await
+    let mut input = call.allow(&[Finance])?;
+    input.books()?;
+    let body: PayoutRequest = input.json().await?;
+    let (service, context) = input.command().await?;
+    let status = if body.dry_run { StatusCode::OK } else { StatusCode::CREATED };
+    answer(status, service.run_payouts(context, body)).await
 }
 
 /// Read a payout run, or its CSV for the payment provider
 #[utoipa::path(
     tag = "Creators",
-    params(("id" = Uuid, Path), Format),
+    params(("id" = Uuid, Path), Books, Format),
     responses((status = 200, description = "The run", content((PayoutRun = "application/json"), (String = "text/csv"))))
 )]
 #[get("/v1/payout-runs/{id}")]
 async fn payout_run(call: Call) -> Reply {
-    let call = call.allow(&[Finance])?;
-    let (id, format) = (call.uuid()?, call.query::<Format>()?.format);
-    let run = call.service.payout_run(id).await?;
-    Ok(if format == Some(Rendering::Csv) {
-        csv(format!("payouts-{id}"), &run.report())
-    } else {
-        HttpResponse::Ok().json(run)
-    })
+    let mut input = call.allow(&[Finance])?;
+    input.production_books()?;
+    let id = input.uuid()?;
+    let Format { format } = input.query()?;
+    let run = input.service().await?.payout_run(id).await?;
+    match format.unwrap_or_default() {
+        Rendering::Csv => Ok(csv(format!("payouts-{id}"), &run.report())),
+        Rendering::Json => Ok(HttpResponse::Ok().json(run)),
+    }
 }

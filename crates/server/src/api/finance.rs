@@ -11,8 +11,9 @@ use tillbook_service::reports::{ReportName, ReportQuery, span};
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::call::Call;
 use super::{Format, Once, Rendering, WORK_WITHIN, created, csv, ok};
-use crate::extract::{Books, Call, within};
+use crate::extract::{Books, within};
 use crate::problem::Reply;
 
 #[derive(Debug, Deserialize, IntoParams)]
@@ -32,9 +33,11 @@ pub fn routes(config: &mut ServiceConfig) {
 #[utoipa::path(tag = "Finance", params(Books, Days, Paging), responses((status = 200, description = "A page", body = Page<EntryView>)))]
 #[get("/v1/journal")]
 async fn journal(call: Call) -> Reply {
-    let call = call.allow(&[Finance])?;
-    let Days { from, to } = call.query()?;
-    ok(call.service.journal(span(call.environment(), from, to)?, &call.query()?)).await
+    let mut input = call.allow(&[Finance])?;
+    let environment = input.books()?.unwrap_or_default();
+    let Days { from, to } = input.query()?;
+    let paging = input.query()?;
+    ok(input.service().await?.journal(span(environment, from, to)?, &paging)).await
 }
 
 /// Read a report
@@ -45,27 +48,33 @@ async fn journal(call: Call) -> Reply {
 )]
 #[get("/v1/reports/{name}")]
 async fn report(call: Call) -> Reply {
-    let call = call.allow(&[Finance])?;
-    let name: ReportName = call.id()?.parse().map_err(|_| Code::NotFound.because("there is no such report"))?;
-    let (format, paging) = (call.query::<Format>()?.format, call.query::<Paging>()?);
-    let report = within(WORK_WITHIN, call.service.report(name, call.environment(), &call.query()?)).await?;
-    Ok(if format == Some(Rendering::Csv) {
-        csv(name, &report)
-    } else {
-        HttpResponse::Ok().json(paging.slice(report.objects())?)
-    })
+    let mut input = call.allow(&[Finance])?;
+    let name: ReportName = input.id()?.parse().map_err(|_| Code::NotFound.because("there is no such report"))?;
+    let environment = input.books()?.unwrap_or_default();
+    let query = input.query()?;
+    let paging: Option<Paging> = match input.query::<Format>()?.format.unwrap_or_default() {
+        Rendering::Json => Some(input.query()?),
+        Rendering::Csv => None,
+    };
+    let report = within(WORK_WITHIN, input.service().await?.report(name, environment, &query)).await?;
+    match paging {
+        Some(paging) => Ok(HttpResponse::Ok().json(paging.slice(report.objects())?)),
+        None => Ok(csv(name, &report)),
+    }
 }
 
 /// Record a store's payment into the bank
 #[utoipa::path(
     tag = "Finance",
-    params(Once),
+    params(Books, Once),
     request_body = Deposit,
     responses((status = 201, description = "Recorded", body = Deposited))
 )]
 #[post("/v1/deposits")]
 async fn deposit(call: Call) -> Reply {
-    let mut call = call.allow(&[Finance])?;
-    let body: Deposit = call.json().await?;
-    created(call.service.deposit(call.context.clone(), body)).await
+    let mut input = call.allow(&[Finance])?;
+    input.production_books()?;
+    let body: Deposit = input.json().await?;
+    let (service, context) = input.command().await?;
+    created(service.deposit(context, body)).await
 }

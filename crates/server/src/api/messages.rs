@@ -8,8 +8,9 @@ use tillbook_service::reads::messages::{AttemptView, MessageView};
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::call::Call;
 use super::ok;
-use crate::extract::{Books, Call};
+use crate::extract::Books;
 use crate::problem::Reply;
 
 #[derive(Debug, Deserialize, IntoParams)]
@@ -33,18 +34,23 @@ pub fn routes(config: &mut ServiceConfig) {
 )]
 #[get("/v1/changes")]
 async fn changes(call: Call) -> Reply {
-    let call = call.allow(&[App])?;
-    ok(call.service.changes(call.environment(), &call.query()?)).await
+    let mut input = call.allow(&[App])?;
+    let environment = input.books()?.unwrap_or_default();
+    let paging = input.query()?;
+    ok(input.service().await?.changes(environment, &paging)).await
 }
 
 /// List the attempts to send messages, newest first
 #[utoipa::path(
     tag = "Messages",
-    params(OfMessage, Paging),
+    params(Books, OfMessage, Paging),
     responses((status = 200, description = "A page", body = Page<AttemptView>))
 )]
 #[get("/v1/message-attempts")]
 async fn attempts(call: Call) -> Reply {
-    let call = call.allow(&[App, Support])?;
-    ok(call.service.attempts(call.query::<OfMessage>()?.version, &call.query()?)).await
+    let mut input = call.allow(&[App, Support])?;
+    input.either_books()?;
+    let OfMessage { version } = input.query()?;
+    let paging = input.query()?;
+    ok(input.service().await?.attempts(version, &paging)).await
 }

@@ -1,5 +1,6 @@
 //! The routes under `/v1`.
 
+mod call;
 mod creators;
 mod customers;
 mod finance;
@@ -18,7 +19,8 @@ use tillbook_service::reports::Report;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::extract::{Call, within};
+use self::call::Call;
+use crate::extract::{Books, within};
 use crate::problem::Reply;
 
 /// Long enough for a payout run, or for a claim that waits on a store.
@@ -85,8 +87,10 @@ pub fn csv(name: impl std::fmt::Display, report: &Report) -> HttpResponse {
 /// Count the notifications logged and the work waiting
 ///
 /// When both backlog counts are 0, every read shows everything logged.
-#[utoipa::path(tag = "Operations", responses((status = 200, description = "The counts", body = Status)))]
+#[utoipa::path(tag = "Operations", params(Books), responses((status = 200, description = "The counts", body = Status)))]
 #[get("/v1/status")]
 async fn status(call: Call) -> Reply {
-    ok(call.allow(ANYONE)?.service.status()).await
+    let mut input = call.allow(ANYONE)?;
+    input.either_books()?;
+    ok(input.service().await?.status()).await
 }

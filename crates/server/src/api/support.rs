@@ -13,8 +13,9 @@ use tillbook_service::reads::refund_requests::{RefundRequestView, RequestState};
 use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::call::Call;
 use super::{ANYONE, answer, ok};
-use crate::extract::{Books, Call};
+use crate::extract::Books;
 use crate::problem::Reply;
 
 #[derive(Debug, Deserialize, IntoParams)]
@@ -36,8 +37,11 @@ pub fn routes(config: &mut ServiceConfig) {
 )]
 #[get("/v1/customers/{id}/history")]
 async fn history(call: Call) -> Reply {
-    let call = call.allow(ANYONE)?;
-    ok(call.service.coin_history(&call.id()?, call.context.environment, &call.query()?)).await
+    let mut input = call.allow(ANYONE)?;
+    let id = input.id()?;
+    let environment = input.books()?;
+    let paging = input.query()?;
+    ok(input.service().await?.coin_history(&id, environment, &paging)).await
 }
 
 /// List a customer's charges and grants, newest first
@@ -48,32 +52,39 @@ async fn history(call: Call) -> Reply {
 )]
 #[get("/v1/customers/{id}/charges")]
 async fn charges(call: Call) -> Reply {
-    let call = call.allow(ANYONE)?;
-    ok(call.service.charges(&call.id()?, call.context.environment, &call.query()?)).await
+    let mut input = call.allow(ANYONE)?;
+    let id = input.id()?;
+    let environment = input.books()?;
+    let paging = input.query()?;
+    ok(input.service().await?.charges(&id, environment, &paging)).await
 }
 
 /// Find a purchase by transaction id, order id, token or its own id
 #[utoipa::path(
     tag = "Support",
-    params(("id" = String, Path, min_length = 1)),
+    params(("id" = String, Path, min_length = 1), Books),
     responses((status = 200, description = "The purchase, with its events and entries", body = PurchaseView))
 )]
 #[get("/v1/purchases/{id}")]
 async fn purchase(call: Call) -> Reply {
-    let call = call.allow(&[Support, Finance])?;
-    ok(call.service.purchase(&call.id()?)).await
+    let mut input = call.allow(&[Support, Finance])?;
+    input.either_books()?;
+    let id = input.id()?;
+    ok(input.service().await?.purchase(&id)).await
 }
 
 /// Read a notification as it came, by its notificationUUID or messageId
 #[utoipa::path(
     tag = "Support",
-    params(("id" = String, Path, min_length = 1)),
+    params(("id" = String, Path, min_length = 1), Books),
     responses((status = 200, description = "The notification", body = DeliveryView))
 )]
 #[get("/v1/deliveries/{id}")]
 async fn delivery(call: Call) -> Reply {
-    let call = call.allow(&[Support, Finance])?;
-    ok(call.service.delivery(&call.id()?)).await
+    let mut input = call.allow(&[Support, Finance])?;
+    input.either_books()?;
+    let id = input.id()?;
+    ok(input.service().await?.delivery(&id)).await
 }
 
 /// List refund requests, newest first
@@ -84,29 +95,37 @@ async fn delivery(call: Call) -> Reply {
 )]
 #[get("/v1/refund-requests")]
 async fn refund_requests(call: Call) -> Reply {
-    let call = call.allow(ANYONE)?;
-    ok(call.service.refund_requests(call.environment(), call.query::<InState>()?.state, &call.query()?)).await
+    let mut input = call.allow(ANYONE)?;
+    let environment = input.books()?.unwrap_or_default();
+    let InState { state } = input.query()?;
+    let paging = input.query()?;
+    ok(input.service().await?.refund_requests(environment, state, &paging)).await
 }
 
 /// Give the app's own answer to an open refund request
 #[utoipa::path(
     tag = "Refund requests",
-    params(("id" = String, Path, min_length = 1)),
+    params(("id" = String, Path, min_length = 1), Books),
     request_body = RefundAnswer,
     responses((status = 202, description = "The answer is queued", body = RefundRequestView))
 )]
 #[post("/v1/refund-requests/{id}/answer")]
 async fn answer_refund_request(call: Call) -> Reply {
-    let mut call = call.allow(&[App, Support])?;
-    let body = call.json().await?;
-    answer(StatusCode::ACCEPTED, call.service.answer_refund_request(&call.id()?, body)).await
+    let mut input = call.allow(&[App, Support])?;
+    let id = input.id()?;
+    input.books()?;
+    let body = input.json().await?;
+    let (service, context) = input.command().await?;
+    answer(StatusCode::ACCEPTED, service.answer_refund_request(context, &id, body)).await
 }
 
 /// List what needs attention, the most urgent first
 #[utoipa::path(tag = "Support", params(Books, Paging), responses((status = 200, description = "A page", body = Page<Concern>)))]
 #[get("/v1/attention")]
 async fn attention(call: Call) -> Reply {
-    let call = call.allow(&[Support, Finance])?;
-    let paging: Paging = call.query()?;
-    ok(async { paging.slice(call.service.attention(call.environment()).await?) }).await
+    let mut input = call.allow(&[Support, Finance])?;
+    let environment = input.books()?.unwrap_or_default();
+    let paging: Paging = input.query()?;
+    let service = input.service().await?;
+    ok(async { paging.slice(service.attention(environment).await?) }).await
 }

@@ -2,6 +2,8 @@
 
 use actix_web::{get, web};
 use serde::Deserialize;
+use tillbook_ledger::entry::EntryKind;
+use tillbook_service::keys::Role;
 use tillbook_service::reads::entries::StatementLine;
 
 use super::purchases::kind_badge;
@@ -13,7 +15,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
 }
 
 #[get("/creator")]
-async fn creator(visit: Visit) -> Shown {
+async fn creator(mut visit: Visit) -> Shown {
     #[derive(Deserialize)]
     struct Listing {
         id: String,
@@ -37,14 +39,14 @@ async fn creator(visit: Visit) -> Shown {
     let row = |StatementLine { amount, payable_at, entry }: &StatementLine| {
         let from = maybe(entry.customer.as_ref(), |id| link("customer", id));
         let (amount, payable) = (number(format!("{amount} {}", entry.unit)), maybe(*payable_at, |at| text(at.date())));
-        vec![
-            moment(entry.recorded_at),
-            kind_badge(entry.kind),
-            amount,
-            payable,
-            purchase_link(entry.event.stream, entry.reference.as_ref()),
-            from,
-        ]
+        let source = match entry.kind {
+            EntryKind::Payout | EntryKind::PayoutFailure if visit.is(Role::Finance) => {
+                Value::Link("the run".into(), href("payout-run", &[("id", &entry.event.stream.to_string())]))
+            }
+            EntryKind::Payout | EntryKind::PayoutFailure | EntryKind::Opening => text(""),
+            _ => purchase_link(entry.event.stream, entry.reference.as_ref()),
+        };
+        vec![moment(entry.recorded_at), kind_badge(entry.kind), amount, payable, source, from]
     };
     page.heading("Statement").table(
         &["recorded", "cause", "amount", "payable from", "charge", "customer"],

@@ -86,7 +86,7 @@ fn offer_actions(page: &mut Page, id: &str, wallets: Vec<String>, is_tester: boo
 }
 
 #[get("/customer")]
-async fn customer(visit: Visit) -> Shown {
+async fn customer(mut visit: Visit) -> Shown {
     #[derive(Deserialize)]
     struct Listing {
         id: String,

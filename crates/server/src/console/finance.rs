@@ -23,7 +23,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
 }
 
 #[get("/reports")]
-async fn reports(visit: Visit) -> Shown {
+async fn reports(mut visit: Visit) -> Shown {
     #[derive(Deserialize)]
     struct Asked {
         name: Option<ReportName>,
@@ -35,7 +35,7 @@ async fn reports(visit: Visit) -> Shown {
     let name = name.unwrap_or(ReportName::Sales);
     let report = visit.service.report(name, visit.environment(), &query).await?;
     if download {
-        return Ok(csv(name, &report));
+        return visit.answer(csv(name, &report));
     }
 
     let mut page = Page::new(format!("Report: {}", words(name)));
@@ -45,7 +45,10 @@ async fn reports(visit: Visit) -> Shown {
     page.add(Block::Links(others.collect()));
     let day = |day: Option<chrono::NaiveDate>| day.map(|day| day.to_string()).unwrap_or_default();
     let mut form = Form::get("reports", "Show").hidden("name", name);
-    form = form.optional("date", "from", "From", day(query.from)).optional("date", "to", "To", day(query.to));
+    if name.options().contains(&"from") {
+        form = form.optional("date", "from", "From", day(query.from));
+    }
+    form = form.optional("date", "to", "To", day(query.to));
     if name == ReportName::Sales {
         let groupings =
             ["", "day", "month", "product", "store", "country", "month,product", "month,store", "month,country"];
@@ -58,8 +61,12 @@ async fn reports(visit: Visit) -> Shown {
 }
 
 #[derive(MultipartForm)]
+#[multipart(deny_unknown_fields, duplicate_field = "deny")]
 struct Upload {
     csrf: Text<String>,
+    /// Every form has it. Reconciling twice does no harm, so this one does not need it.
+    #[multipart(rename = "once")]
+    _once: Option<Text<String>>,
     files: Vec<TempFile>,
     book: Option<Text<bool>>,
 }
@@ -81,7 +88,7 @@ async fn upload_page(visit: Visit) -> Shown {
 async fn reconcile(mut visit: Visit) -> Shown {
     visit.caller.require(&[Role::Finance])?;
     let upload = MultipartForm::<Upload>::from_request(&visit.request, &mut visit.payload).await;
-    let Upload { csrf, files, book } = upload.map_err(|cause| Code::MalformedRequest.because(cause))?.0;
+    let Upload { csrf, files, book, .. } = upload.map_err(|cause| Code::MalformedRequest.because(cause))?.0;
     visit.check_csrf(&csrf)?;
     let named = files.iter().map(|it| (it.file_name.clone().unwrap_or_default(), it.file.path().to_owned()));
     let is_booked = book.is_some_and(|book| book.0);

@@ -113,7 +113,7 @@ fn found<T>(result: tillbook_service::Result<T>) -> Shown<Option<T>> {
 }
 
 #[get("/search")]
-async fn search(visit: Visit) -> Shown {
+async fn search(mut visit: Visit) -> Shown {
     #[derive(Deserialize)]
     struct Search {
         #[serde(default)]
@@ -131,7 +131,7 @@ async fn search(visit: Visit) -> Shown {
     hits.extend(found(service.purchase(q).await)?.map(|purchase| ("purchase", purchase.id.to_string())));
     hits.extend(found(service.delivery(q).await)?.map(|_| ("delivery", q.to_owned())));
     if let [(page, id)] = &hits[..] {
-        return Ok(redirect(&href(page, &[("id", id)])));
+        return visit.answer(redirect(&href(page, &[("id", id)])));
     }
     let mut page = Page::new(format!("Search for {q}"));
     let rows = hits.iter().map(|(kind, id)| vec![text(kind), link(kind, id)]);

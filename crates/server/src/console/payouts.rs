@@ -38,7 +38,7 @@ fn payout_row(payout: &PayoutView) -> Vec<Value> {
 }
 
 #[get("/payouts")]
-async fn runs(visit: Visit) -> Shown {
+async fn runs(mut visit: Visit) -> Shown {
     visit.caller.require(&[Role::Finance])?;
     let (terms, mut page): (Terms, _) = (visit.query()?, Page::new("Payouts"));
     let form = Form::get("payouts", "Preview").hidden("preview", true);
@@ -82,7 +82,7 @@ async fn pay(mut visit: Visit) -> Shown {
 }
 
 #[get("/payout-run")]
-async fn run(visit: Visit) -> Shown {
+async fn run(mut visit: Visit) -> Shown {
     #[derive(Deserialize)]
     struct Asked {
         id: Uuid,
@@ -93,7 +93,7 @@ async fn run(visit: Visit) -> Shown {
     let Asked { id, download } = visit.query()?;
     let found = visit.service.payout_run(id).await?;
     if download {
-        return Ok(csv(format!("payouts-{id}"), &found.report()));
+        return visit.answer(csv(format!("payouts-{id}"), &found.report()));
     }
     let mut page = Page::new(format!("Payout run of {}", found.run_at.date()));
     let download = href("payout-run", &[("id", &id.to_string()), ("download", "true")]);

@@ -112,8 +112,9 @@ fn trace(entry: &EntryView) -> Option<Vec<Value>> {
 }
 
 #[get("/purchase")]
-async fn purchase(visit: Visit) -> Shown {
-    let found = visit.service.purchase(&visit.query::<Subject>()?.id).await?;
+async fn purchase(mut visit: Visit) -> Shown {
+    let Subject { id } = visit.query()?;
+    let found = visit.service.purchase(&id).await?;
     let first = found.charges.first();
     let mut page = Page::new(format!(
         "Purchase {}",
@@ -166,7 +167,7 @@ async fn assign(mut visit: Visit) -> Shown {
 }
 
 #[get("/delivery")]
-async fn delivery(visit: Visit) -> Shown {
+async fn delivery(mut visit: Visit) -> Shown {
     let Subject { id } = visit.query()?;
     let found = visit.service.delivery(&id).await?;
     let mut page = Page::new(format!("Notification {id}"));

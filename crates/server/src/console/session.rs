@@ -14,7 +14,9 @@ use tillbook_service::keys::{Caller, Role};
 use tillbook_service::{Code, Error, Service};
 
 use super::view::{Block, Form, Frame, Page, Tone, Value, menu};
-use crate::extract::{Body, fields, header, service};
+use crate::body::Body;
+use crate::extract::{header, service};
+use crate::fields::Fields;
 use crate::problem::Problem;
 
 const SESSION_COOKIE: &str = "tillbook_session";
@@ -98,6 +100,7 @@ pub struct Visit {
     pub chosen: Option<Environment>,
     pub request: HttpRequest,
     pub payload: Payload,
+    query: Fields,
     token: String,
 }
 
@@ -117,6 +120,7 @@ impl FromRequest for Visit {
                 service,
                 caller,
                 chosen: chosen.filter(|it| *it == Environment::Sandbox),
+                query: Fields::parse_filled(request.query_string().as_bytes())?,
                 request,
                 payload,
                 token,
@@ -127,7 +131,13 @@ impl FromRequest for Visit {
 
 impl Visit {
     pub fn show(&self, page: &Page) -> Shown {
-        Ok(render(StatusCode::OK, page, Some(self)))
+        self.answer(render(StatusCode::OK, page, Some(self)))
+    }
+
+    /// Gives the response, unless the page has left a part of its query unread.
+    pub fn answer(&self, response: HttpResponse) -> Shown {
+        self.query.refuse_unread()?;
+        Ok(response)
     }
 
     pub fn environment(&self) -> Environment {
@@ -138,9 +148,8 @@ impl Visit {
         self.caller.is_one_of(&[role])
     }
 
-    /// A field that was left empty counts as absent.
-    pub fn query<T: DeserializeOwned>(&self) -> Shown<T> {
-        Ok(fields(&without_blanks(self.request.query_string().as_bytes()))?)
+    pub fn query<T: DeserializeOwned>(&mut self) -> Shown<T> {
+        Ok(self.query.take()?)
     }
 
     /// Only a page of this session can know it.
@@ -161,22 +170,28 @@ impl Visit {
 
     /// Reads a posted form, for a visitor with one of `roles`, and the context of its command.
     pub async fn form<T: DeserializeOwned>(&mut self, roles: &[Role]) -> Shown<(T, Context)> {
-        #[derive(Deserialize)]
-        struct Guard {
-            #[serde(default)]
-            csrf: String,
-            once: Option<String>,
-        }
         self.caller.require(roles)?;
-        let body = without_blanks(&Body::read(&self.request, self.payload.take()).await?);
-        let Guard { csrf, once } = fields(&body)?;
+        self.query.refuse_unread()?;
+        let (Guard { csrf, once }, form) = read_form(&self.request, self.payload.take()).await?;
         self.check_csrf(&csrf)?;
-        Ok((fields(&body)?, Context { caller: self.caller.clone(), environment: self.chosen, idempotency_key: once }))
+        Ok((form, Context { caller: self.caller.clone(), environment: self.chosen, idempotency_key: once }))
     }
 }
 
-fn without_blanks(encoded: &[u8]) -> Vec<u8> {
-    encoded.split(|byte| *byte == b'&').filter(|pair| !pair.ends_with(b"=")).collect::<Vec<_>>().join(&b'&')
+/// The hidden fields of every form that is posted.
+#[derive(Deserialize)]
+struct Guard {
+    #[serde(default)]
+    csrf: String,
+    once: Option<String>,
+}
+
+async fn read_form<T: DeserializeOwned>(request: &HttpRequest, payload: Payload) -> Shown<(Guard, T)> {
+    let mut fields = Fields::parse_filled(&Body::read(request, payload).await?)?;
+    let guard = fields.take()?;
+    let form = fields.take()?;
+    fields.refuse_unread()?;
+    Ok((guard, form))
 }
 
 fn sign_in_form(status: StatusCode, refusal: Option<&str>) -> HttpResponse {
@@ -203,7 +218,10 @@ async fn sign_in_page(request: HttpRequest) -> Shown {
     struct Link {
         ticket: Option<String>,
     }
-    match fields::<Link>(request.query_string().as_bytes())?.ticket {
+    let mut query = Fields::parse_filled(request.query_string().as_bytes())?;
+    let Link { ticket } = query.take()?;
+    query.refuse_unread()?;
+    match ticket {
         Some(ticket) => signed_in(&request, service(&request).redeem(&ticket).await),
         None => Ok(sign_in_form(StatusCode::OK, None)),
     }
@@ -216,13 +234,15 @@ async fn sign_in(request: HttpRequest, payload: web::Payload) -> Shown {
         key: String,
     }
     refuse_other_sites(&request)?;
-    let Credentials { key } = fields(&Body::read(&request, payload.into_inner()).await?)?;
+    let (_, Credentials { key }) = read_form(&request, payload.into_inner()).await?;
     signed_in(&request, service(&request).sign_in(key.trim(), CONSOLE_ROLES).await)
 }
 
 #[post("/sign-out")]
 async fn sign_out(mut visit: Visit) -> Shown {
-    visit.form::<serde::de::IgnoredAny>(CONSOLE_ROLES).await?;
+    #[derive(Deserialize)]
+    struct NoFields {}
+    visit.form::<NoFields>(CONSOLE_ROLES).await?;
     visit.service.sign_out(&visit.token).await?;
     Ok(with_cookie(&visit.request, SESSION_COOKIE, String::new()))
 }

@@ -89,9 +89,6 @@ fn entries(deposit: &Deposit) -> Result<Vec<Entry>> {
 
 impl Service {
     pub async fn deposit(&self, context: Context, deposit: Deposit) -> Result<Deposited> {
-        if context.environment == Some(Environment::Sandbox) {
-            return Err(Code::InvalidField.in_field("environment", "the sandbox pays nothing"));
-        }
         self.post_deposit(&context.caller, Some(context.once("deposit", "", &deposit)?), &deposit).await
     }
 

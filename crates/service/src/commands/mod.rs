@@ -44,6 +44,14 @@ pub(crate) struct Once {
 }
 
 impl Context {
+    /// For a command whose subject is in one environment already, whichever was asked for.
+    pub(crate) fn require_environment(&self, subject: &str, environment: Environment) -> Result<()> {
+        if self.environment.is_some_and(|asked| asked != environment) {
+            return Err(Code::InvalidField.in_field("environment", format!("the {subject} is in {environment}")));
+        }
+        Ok(())
+    }
+
     pub(crate) fn once(&self, command: &str, subject: &str, body: &impl Serialize) -> Result<Once> {
         let required = || Code::IdempotencyKeyRequired.because("this request needs an Idempotency-Key header");
         let key = self.idempotency_key.as_deref().filter(|key| !key.is_empty()).ok_or_else(required)?;

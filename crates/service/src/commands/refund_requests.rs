@@ -6,6 +6,7 @@ use tillbook_ledger::fact::ChargeKind;
 use tillbook_ledger::refund_answer::ALL_CONSUMED;
 use tillbook_postgres::refund_requests::RequestState;
 
+use super::Context;
 use crate::error::party;
 use crate::jobs::Task;
 use crate::reads::refund_requests::RefundRequestView;
@@ -30,10 +31,16 @@ fn check(answer: &RefundAnswer, needs_share_to_prorate: bool) -> Result<()> {
 
 impl Service {
     /// Queues the answer. The request shows as answered once the store has taken it.
-    pub async fn answer_refund_request(&self, delivery_id: &str, answer: RefundAnswer) -> Result<RefundRequestView> {
+    pub async fn answer_refund_request(
+        &self,
+        context: Context,
+        delivery_id: &str,
+        answer: RefundAnswer,
+    ) -> Result<RefundRequestView> {
         let connection = self.database.connect().await?;
         let tracked = connection.refund_request(&party("id", delivery_id)?).await?;
         let tracked = tracked.ok_or_else(|| Code::NotFound.because("there is no such refund request"))?;
+        context.require_environment("request", tracked.environment)?;
         let request = &tracked.request;
         let is_period =
             connection.charges_named(&request.reference).await?.iter().any(|charge| charge.kind == ChargeKind::Period);

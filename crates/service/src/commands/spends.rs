@@ -177,6 +177,7 @@ impl Service {
         self.command(Some(context.once("reversal", &id.to_string(), &())?), async |tx| {
             let parts = draws_of(tx, id).await?;
             let Draws { environment, wallet, draws, .. } = parts[0].1.clone();
+            context.require_environment("spend", environment)?;
             let customer = self.lock_wallets(tx, &[draws[0].customer.clone()]).await?.remove(0);
             let returned = |(index, (stream, draws))| {
                 NewEvent::own(stream, Some(reversal_key(id, index)), &Event::Returned(draws)).by(&context.caller.name)

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tillbook_apple::{Header, Packed};
 use tillbook_google::Push;
+use tillbook_ledger::event::Event;
 use tillbook_ledger::fact::ChargeKind;
 use tillbook_ledger::record::Wait;
 use tillbook_ledger::{Environment, Store, Text, Time, id, money};
@@ -135,6 +136,14 @@ pub(crate) async fn headers(connection: &Connection, ids: Option<&[Uuid]>) -> Re
     Ok(connection.headers(ids).await?.into_iter().map(|(id, text)| Header { id, text: text.into() }).collect())
 }
 
+/// Payout runs, deposits and true-ups are streams too, and are for finance alone.
+fn is_about_a_purchase(event: &Stored) -> bool {
+    if event.format() != Some(Format::Own) {
+        return true;
+    }
+    serde_json::from_slice::<Event>(event.body()).is_ok_and(|event| event.is_about_a_purchase())
+}
+
 impl Service {
     /// Finds a purchase by a transaction id, an order id, a purchase token or its own id.
     pub async fn purchase(&self, name: &str) -> Result<PurchaseView> {
@@ -146,10 +155,12 @@ impl Service {
                 .extend(self.settings.apple.apps.iter().map(|app| id::apple_stream(&app.bundle_id, environment, name)));
         }
         streams.extend(self.settings.google.apps.iter().map(|app| id::google_stream(&app.package_name, name)));
-        for stream in streams.into_iter().filter(|stream| *stream != id::GLOBAL_STREAM) {
+        for stream in streams {
             let events = connection.last_events(stream, MAX_EVENTS).await?;
-            let Some(first) = events.first() else { continue };
-            let lines = connection.entries_of(stream, first.n()).await?;
+            if !events.iter().any(is_about_a_purchase) {
+                continue;
+            }
+            let lines = connection.entries_of(stream, events[0].n()).await?;
             let charges = connection.charges_of(stream).await?.into_iter().map(ChargeView::from).collect();
             return Ok(PurchaseView {
                 id: stream,

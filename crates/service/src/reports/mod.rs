@@ -43,6 +43,19 @@ pub enum ReportName {
     Repeats,
 }
 
+impl ReportName {
+    /// The fields of `ReportQuery` that the report uses.
+    pub fn options(self) -> &'static [&'static str] {
+        match self {
+            Self::Sales => &["from", "to", "by", "known_at", "convert"],
+            Self::TrialBalance => &["from", "to", "by", "known_at"],
+            Self::StorePayouts | Self::DeferredRevenue => &["from", "to", "known_at"],
+            Self::RefundRequests | Self::Repeats => &["from", "to"],
+            Self::CreatorLiabilities => &["to"],
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct ReportQuery {
@@ -60,6 +73,27 @@ pub struct ReportQuery {
     pub convert: bool,
 }
 
+impl ReportQuery {
+    /// A new option does not compile until it is listed here, and is then refused by every report that lacks it.
+    fn refuse_unused(&self, report: ReportName) -> Result<()> {
+        let Self { from, to, by, known_at, convert } = self;
+        let options = [
+            ("from", from.is_some()),
+            ("to", to.is_some()),
+            ("by", by.is_some()),
+            ("known_at", known_at.is_some()),
+            ("convert", *convert),
+        ];
+        for (option, is_given) in options {
+            if is_given && !report.options().contains(&option) {
+                let taken = report.options().join(", ");
+                return Err(Code::InvalidField.in_field(option, format!("the report {report} takes only {taken}")));
+            }
+        }
+        Ok(())
+    }
+}
+
 pub fn span(environment: Environment, from: Option<NaiveDate>, to: Option<NaiveDate>) -> Result<Span> {
     let (first, last) = (Time::EPOCH.date(), Time::NEVER.date());
     let (from, to) = (from.unwrap_or(first), to.unwrap_or(last));
@@ -71,6 +105,7 @@ pub fn span(environment: Environment, from: Option<NaiveDate>, to: Option<NaiveD
 
 impl Service {
     pub async fn report(&self, name: ReportName, environment: Environment, query: &ReportQuery) -> Result<Report> {
+        query.refuse_unused(name)?;
         let span = span(environment, query.from, query.to)?;
         // Releases of deferred revenue are booked ahead, so a balance needs a day to stop at.
         let to_date = Span { to: query.to.map_or(crate::now().date().max(span.from), |_| span.to), ..span };
