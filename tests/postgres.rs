@@ -15,6 +15,9 @@ use tillbook::cluster::binaries::{PINNED_VERSION, download};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 use tokio::process::Command;
+use x509_cert::der::pem::LineEnding;
+use x509_cert::der::{Decode, EncodePem};
+use x509_cert::{Certificate, Version};
 
 use crate::support::database::{count, projections};
 use crate::support::server::{Home, Server, program};
@@ -72,10 +75,37 @@ async fn tls_follows_sslmode() -> Result<()> {
         ("localhost", format!("sslmode=verify-full&sslrootcert={wrong}"), None),
         ("localhost", format!("sslmode=require&sslrootcert={wrong}"), None),
         ("localhost", "sslmode=verify-full".into(), None),
+        ("localhost", "sslmode=require&sslrootcert=system".into(), None),
         ("127.0.0.1", format!("sslmode=verify-full&sslrootcert={right}"), None),
         ("127.0.0.1", format!("sslmode=verify-ca&sslrootcert={right}"), Some(true)),
     ] {
         assert_eq!(is_encrypted(&url(host, &query)).await?, expected, "{host} with {query}");
+    }
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_version_1_certificate_serves_where_none_is_checked() -> Result<()> {
+    let key = KeyPair::generate()?;
+    let mut certificate = Certificate::from_der(CertificateParams::default().self_signed(&key)?.der())?;
+    certificate.tbs_certificate.version = Version::V1;
+    certificate.tbs_certificate.extensions = None;
+    for newest in ["TLSv1.2", "TLSv1.3"] {
+        let home = Home::new()?;
+        home.write("server.pem", &certificate.to_pem(LineEnding::LF)?)?;
+        home.write("server.key", &key.serialize_pem())?;
+        let protocol = format!("ssl_max_protocol_version={newest}");
+        let files = ["ssl_cert_file=../server.pem", "ssl_key_file=../server.key"];
+        let server =
+            Server::create(home, &["listen_addresses=127.0.0.1", "ssl=on", &protocol, files[0], files[1]]).await?;
+        let sql = connect(&server.url()).await?;
+        sql.batch_execute("ALTER ROLE tillbook PASSWORD 'secret'").await?;
+
+        let folder = TempDir::new()?;
+        let url = format!("postgres://tillbook:secret@127.0.0.1:{}/postgres", server.port);
+        let instance = Instance::new(folder.path(), &url);
+        instance.start().await?;
+        assert!(count(&sql, &format!("pg_stat_ssl WHERE version = '{newest}'")).await? > 0);
     }
     Ok(())
 }
@@ -141,15 +171,48 @@ async fn the_private_cluster_leaves_no_process_behind() -> Result<()> {
     Ok(())
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_killed_supervisor_is_replaced_and_leaves_no_server_behind() -> Result<()> {
+    let folder = TempDir::new()?;
+    fs::write(folder.path().join("tillbook.toml"), "data_dir = 'data'")?;
+    let instance = Instance::new(folder.path(), "");
+    let pid_file = folder.path().join("data/postgres/postmaster.pid");
+    let postmaster = || fs::read_to_string(&pid_file).ok()?.lines().next()?.parse().ok().map(Pid::from_raw);
+    let parent = async |child: Pid| {
+        let printed = Ran::from(Command::new("ps").args(["-o", "ppid=", "-p", &child.to_string()])).await?.exits(0)?;
+        anyhow::Ok(Pid::from_raw(printed.trim().parse()?))
+    };
+    let client = tillbook_simulator::Client::new(&instance.url(), API_KEY)?;
+    let served_after = async |earlier: Pid| {
+        let is_replaced = || postmaster().is_some_and(|pid| pid != earlier);
+        wait_until("a new server", async || Ok(is_replaced() && client.status().await.is_ok())).await?;
+        postmaster().context("no server")
+    };
+
+    instance.start().await?;
+    let first = postmaster().context("no server")?;
+    kill(parent(first).await?, Signal::SIGKILL)?;
+    let second = served_after(first).await?;
+    kill(second, Signal::SIGQUIT)?;
+    let third = served_after(second).await?;
+
+    // With its only user stopped, nobody can start another supervisor.
+    kill(Pid::from_raw(instance.pid().context("it is not running")? as i32), Signal::SIGSTOP)?;
+    kill(parent(third).await?, Signal::SIGKILL)?;
+    instance.stop(Signal::SIGKILL).await?;
+    wait_until("the server to stop", async || Ok(postmaster().is_none())).await?;
+    instance.run(&["verify"]).await?.exits(0).map(drop)
+}
+
 /// Serves a release on loopback, and returns the URL of its repository.
-async fn repository(archive: Vec<u8>, checksum: String) -> Result<String> {
+async fn repository(archive: Vec<u8>) -> Result<String> {
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     let url = format!("http://{}", listener.local_addr()?);
     tokio::spawn(async move {
         while let Ok((socket, _)) = listener.accept().await {
             let (mut socket, mut request) = (BufReader::new(socket), String::new());
             while socket.read_line(&mut request).await? > 2 {}
-            let body = if request.contains(".sha256 ") { checksum.as_bytes() } else { &archive };
+            let body = archive.as_slice();
             let head = format!("HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}\r\n\r\n", body.len());
             socket.write_all(&[head.as_bytes(), body].concat()).await?;
         }
@@ -171,13 +234,13 @@ async fn a_download_is_unpacked_only_if_it_matches_its_checksum() -> Result<()> 
     let archive =
         tar.args(["-czf", "-", "postgresql"]).current_dir(&source).stdin(Stdio::null()).output().await?.stdout;
 
-    let other = sha2_256::hash(&b"other".to_vec())?;
-    let refusal = download(&repository(archive.clone(), other).await?, cache.path()).await.unwrap_err().to_string();
+    let (checksum, other) = (sha2_256::hash(&archive)?, sha2_256::hash(&b"other".to_vec())?);
+    let repository = repository(archive).await?;
+    let refusal = download(&repository, &other, cache.path()).await.unwrap_err().to_string();
     assert!(refusal.contains("does not match its checksum") && refusal.contains("apt-get install"), "{refusal}");
     assert_eq!(fs::read_dir(&cache)?.count(), 0);
 
-    let checksum = format!("{}  postgresql.tar.gz\n", sha2_256::hash(&archive)?);
-    let programs = download(&repository(archive, checksum).await?, cache.path()).await?;
+    let programs = download(&repository, &checksum, cache.path()).await?;
     assert_eq!(programs, cache.path().join(PINNED_VERSION).join("bin"));
     assert!(programs.join("initdb").exists());
     Ok(())

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{WebPkiSupportedAlgorithms, aws_lc_rs, verify_tls12_signature, verify_tls13_signature};
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::crypto::{WebPkiSupportedAlgorithms, aws_lc_rs, verify_tls13_signature_with_raw_key};
+use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 use rustls_pki_types::pem::PemObject;
-use rustls_pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls_pki_types::{CertificateDer, ServerName, SubjectPublicKeyInfoDer, UnixTime};
 use tokio_postgres::Config;
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
+use webpki::RawPublicKeyEntity;
+use x509_cert::Certificate;
+use x509_cert::der::{Decode, Encode};
 
 use crate::{Error, Result};
 
@@ -25,7 +28,12 @@ fn take(url: &mut String, name: &str) -> Option<String> {
 pub fn configure(url: &str) -> Result<(Config, MakeRustlsConnect)> {
     let mut url = url.to_owned();
     let (mode, root_file) = (take(&mut url, "sslmode"), take(&mut url, "sslrootcert"));
-    let mode = mode.as_deref().unwrap_or(if root_file.as_deref() == Some("system") { "verify-full" } else { "prefer" });
+    let trusts_system = root_file.as_deref() == Some("system");
+    let mode = mode.as_deref().unwrap_or(if trusts_system { "verify-full" } else { "prefer" });
+    // Any public authority signs for anyone, so the system's roots prove nothing without the host name.
+    if trusts_system && mode != "verify-full" {
+        return Err(Error::BadUrl(format!("sslmode={mode} cannot be used with sslrootcert=system; use verify-full")));
+    }
     let mut config: Config = url.parse().map_err(|error: tokio_postgres::Error| {
         Error::BadUrl(std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string))
     })?;
@@ -49,7 +57,6 @@ pub fn configure(url: &str) -> Result<(Config, MakeRustlsConnect)> {
             let unreadable = |_| Error::BadUrl("the system has no root certificates: set sslrootcert".into());
             return Ok((config, MakeRustlsConnect::with_native_certs().map_err(unreadable)?.0));
         }
-        // Any public authority signs for anyone, so without a host name only a chosen root proves something.
         ("verify-ca", None) => return Err(Error::BadUrl("sslmode=verify-ca needs sslrootcert".into())),
         (_, roots) => builder.dangerous().with_custom_certificate_verifier(Arc::new(AnyHost { roots, algorithms })),
     };
@@ -73,6 +80,12 @@ struct AnyHost {
 }
 
 type Signed = std::result::Result<HandshakeSignatureValid, rustls::Error>;
+
+/// rustls reads only version 3 certificates, and `openssl x509 -req` has long made version 1.
+fn public_key(certificate: &CertificateDer<'_>) -> Result<SubjectPublicKeyInfoDer<'static>, CertificateError> {
+    let key = Certificate::from_der(certificate).and_then(|it| it.tbs_certificate.subject_public_key_info.to_der());
+    key.map(SubjectPublicKeyInfoDer::from).map_err(|_| CertificateError::BadEncoding)
+}
 
 impl ServerCertVerifier for AnyHost {
     fn verify_server_cert(
@@ -102,7 +115,16 @@ impl ServerCertVerifier for AnyHost {
         by: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Signed {
-        verify_tls12_signature(message, by, signed, &self.algorithms)
+        let key = public_key(by)?;
+        let key = RawPublicKeyEntity::try_from(&key).map_err(|_| CertificateError::BadEncoding)?;
+        // In TLS 1.2 a scheme does not name its curve, so it stands for several algorithms.
+        let schemes = self.algorithms.mapping.iter().filter(|(scheme, _)| *scheme == signed.scheme);
+        let mut algorithms = schemes.flat_map(|(_, algorithms)| *algorithms);
+        if algorithms.any(|algorithm| key.verify_signature(*algorithm, message, signed.signature()).is_ok()) {
+            Ok(HandshakeSignatureValid::assertion())
+        } else {
+            Err(CertificateError::BadSignature.into())
+        }
     }
 
     fn verify_tls13_signature(
@@ -111,7 +133,7 @@ impl ServerCertVerifier for AnyHost {
         by: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Signed {
-        verify_tls13_signature(message, by, signed, &self.algorithms)
+        verify_tls13_signature_with_raw_key(message, &public_key(by)?, signed, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
