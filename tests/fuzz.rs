@@ -239,8 +239,10 @@ proptest! {
                 purchase: to_raw_value(&said["purchase"]).ok(),
                 orders: said["orders"].as_array().into_iter().flatten().filter_map(|it| to_raw_value(it).ok()).collect(),
             };
-            prop_assert!(answer.facts().is_ok() || !to_answer.is_empty());
-            events.extend(answer.facts());
+            let facts = answer.facts();
+            let is_unreadable = facts.iter().any(|fact| matches!(fact, Fact::Unhandled(_)));
+            prop_assert!(!is_unreadable || !to_answer.is_empty());
+            events.push(facts);
         }
         fold(events);
     }

@@ -5,7 +5,7 @@ use tillbook_simulator::google::{Failure, Purchase, State};
 use tillbook_simulator::{Delivery, day, new_customer};
 
 use crate::support::shopping::google_claim;
-use crate::support::{Options, Result, Till, money};
+use crate::support::{Options, Result, Till, money, wait_until};
 
 #[tokio::test]
 async fn an_unwrapped_push_counts_once_and_the_log_keeps_no_personal_data() -> Result<()> {
@@ -95,5 +95,39 @@ async fn a_transfer_follows_a_replaced_token() -> Result<()> {
     till.deliver([&till.stores.play.buy(&new)]).await?;
     assert_eq!((till.coins(&seller).await?, till.coins(&buyer).await?), (0, 300));
     assert!(till.customer_at(&buyer, day(2.0)).await?.has("max"));
+    till.finish().await
+}
+
+#[tokio::test]
+async fn what_was_bought_while_another_system_acknowledged_is_swept_up_afterwards() -> Result<()> {
+    let till = Till::start_with(Options { settings: "acknowledge = false".into(), ..Options::default() }).await?;
+    let [left, mut refunded] = [(); 2].map(|()| Purchase::one_time("coins_100", day(-0.5)).owner(&new_customer()));
+    let plan = Purchase::subscription("pro_monthly", day(-0.5)).owner(&new_customer());
+    till.deliver(&[&left, &refunded, &plan].map(|purchase| till.stores.play.buy(purchase))).await?;
+    till.deliver([&till.stores.play.change(&mut refunded, |pack| pack.void(0, day(0)))]).await?;
+    let calls = |part| till.stores.play.calls.about(part).len();
+    assert_eq!([calls(":consume"), calls(":acknowledge")], [0, 0]);
+
+    till.restart_with("acknowledge = false", "acknowledge = true").await?;
+    wait_until("the sweep", async || Ok(calls(":consume") > 0 && calls(":acknowledge") > 0)).await?;
+    till.settle().await?;
+    assert_eq!([calls(&format!("{}:consume", left.token)), calls(":consume"), calls(":acknowledge")], [1, 1, 1]);
+    till.finish().await
+}
+
+#[tokio::test]
+async fn coins_cannot_be_spent_between_a_partial_void_and_the_lookup_that_sizes_it() -> Result<()> {
+    let (till, user, other) = (Till::start().await?, new_customer(), new_customer());
+    let mut packs = Purchase::one_time("coins_100", day(-2)).quantity(3).owner(&user);
+    till.deliver([&till.stores.play.buy(&packs)]).await?;
+    till.buy("coins.100", &other, -1.0).await?;
+    till.stores.play.fail_next(&packs.token, [Failure::Slow(std::time::Duration::from_secs(4))]);
+    assert_eq!(till.post(&till.stores.play.change(&mut packs, |packs| packs.void_units(2, day(0)))).await?, 200);
+    let refused = till.spend(&user, 300, None).await?;
+    assert!(["backlog", "insufficient_balance"].contains(&refused.code()), "{refused:?}");
+    assert_eq!(till.spend(&other, 100, None).await?.status, 201);
+
+    till.settle().await?;
+    assert_eq!(till.spend(&user, 100, None).await?.ok()?["balance"], 0);
     till.finish().await
 }

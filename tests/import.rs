@@ -128,3 +128,48 @@ async fn a_cut_over_credits_no_coin_twice_and_loses_none() -> Result<()> {
     assert_eq!(till.coins(&ann).await?, 60);
     till.finish().await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_field_that_a_rows_type_does_not_use_is_refused() -> Result<()> {
+    let till = Till::start().await?;
+    let rows = [
+        json!({ "id": 1, "type": "balance", "customer": "ann", "wallet": "coins", "amount": 5, "creator": "ada" }),
+        json!({ "id": 2, "type": "alias", "customer": "ann", "alias": "phone", "amount": 5 }),
+        json!({ "id": 3, "type": "purchase", "store": "apple", "app": APP, "transaction_id": "7", "kind": "one_time" }),
+    ];
+    let error = refusal(&till, &json_lines(&rows)).await?;
+    for (line, field) in (1..).zip(["creator", "amount", "kind"]) {
+        assert!(
+            error.lines().any(|said| said.starts_with(&format!("line {line}: ")) && said.contains(field)),
+            "{error}"
+        );
+    }
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_purchase_that_its_store_does_not_know_is_listed_and_importing_again_tries_again() -> Result<()> {
+    let till = Till::start().await?;
+    let plan = Transaction::subscription("fan.monthly", day(-1));
+    let pack = Purchase::one_time("coins_100", day(-1));
+    let rows = json_lines(&[
+        json!({ "id": "a", "type": "purchase", "store": "apple", "app": APP, "transaction_id": plan.id(),
+            "customer": "ann", "creator": "ada" }),
+        json!({ "id": "g", "type": "purchase", "store": "google", "app": APP, "purchase_token": pack.token,
+            "kind": "one_time", "customer": "ann" }),
+    ]);
+    import(&till, &rows, &[]).await?;
+    till.settle().await?;
+    assert_eq!(till.attention().await?, ["failed_import"; 2]);
+
+    till.stores.apple.remember_transaction(&plan, day(-1));
+    till.stores.play.publish(&pack);
+    for retried in [2, 0] {
+        assert_eq!(import(&till, &rows, &[]).await?["retried"], retried);
+        till.settle().await?;
+    }
+    let ann = till.customer("ann").await?;
+    assert_eq!((ann.coins(), ann.has("fan:ada"), till.attention().await?.len()), (100, true, 0));
+    assert_eq!(till.usd_earnings("ada").await?, money(["3.50", "0", "0"]));
+    till.finish().await
+}

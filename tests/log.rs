@@ -1,12 +1,12 @@
-//! The log is the truth: it cannot be changed unnoticed, and everything else can be made again from it.
+//! The log is the truth: it cannot be changed unnoticed.
 
 use nix::sys::signal::Signal;
 use serde_json::Value;
 use tillbook_simulator::new_customer;
 
-use crate::support::database::{count, empty_projections, projections, rows};
+use crate::support::database::count;
 use crate::support::shopping::{apple_sale, trade};
-use crate::support::{Options, Ran, Result, Till, cluster, connect, wait_until};
+use crate::support::{Ran, Result, Till, cluster, connect, wait_until};
 
 const APPLE_STREAM: &str = "(SELECT stream FROM events WHERE format = 1)";
 const GOOGLE_STREAM: &str = "(SELECT stream FROM events WHERE format = 3)";
@@ -119,44 +119,6 @@ async fn a_digest_and_the_signatures_expose_a_forger_who_covers_every_trace() ->
     let verified = audited.till.run(&["verify", "--signatures", digest[0], digest[1]]).await?.exits(0)?;
     assert!(verified.contains("2 of them signed by Apple") && !verified.contains(&audited.digest), "{verified}");
     Ok(())
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_rebuild_restores_every_row_and_sets_nothing_off() -> Result<()> {
-    let till = Till::start_with(Options { messages: true, ..Options::default() }).await?;
-    let (customer, sql) = (trade(&till).await?, till.sql().await?);
-    let Till { stores, .. } = &till;
-    let effects = async || {
-        let calls = [stores.play.calls.all().len(), stores.apple.calls.all().len(), stores.receiver.attempts().len()];
-        anyhow::Ok((calls, rows(&sql, &["events", "jobs", "messages", "announcements", "idempotency_keys"]).await?))
-    };
-    let reads =
-        async || anyhow::Ok((till.coins(&customer).await?, till.usd_sales().await?, till.usd_earnings("ada").await?));
-    let before = (projections(&sql).await?, effects().await?, reads().await?);
-    assert!(before.1.0[2] > 0 && before.2.0 == 220, "{before:?}");
-
-    for damage in [
-        "UPDATE lots SET coins = coins + 1",
-        "DELETE FROM entries WHERE line = 1",
-        "UPDATE entries SET sales = sales - 1, store_receivable = store_receivable + 1 WHERE sales < 0",
-        "UPDATE streams SET state = ''",
-        "INSERT INTO restores VALUES (gen_random_uuid(), 'stray', 'stray')",
-        "INSERT INTO earnings_pending VALUES ('production', 'ada', 'USD', 1, 1000000, 0)",
-        "INSERT INTO delivery_counts VALUES (1)",
-        "",
-    ] {
-        match damage {
-            "" => empty_projections(&sql).await?,
-            damage => sql.batch_execute(damage).await?,
-        }
-        let damaged = projections(&sql).await?;
-        till.run(&["rebuild", "--check"]).await?.exits(1)?;
-        assert_eq!(projections(&sql).await?, damaged, "a check changes nothing");
-        till.run(&["rebuild"]).await?.exits(0)?;
-        assert_eq!(till.settle().await?.deliveries, 2);
-        assert_eq!((projections(&sql).await?, effects().await?, reads().await?), before, "after {damage:?}");
-    }
-    till.finish().await
 }
 
 #[tokio::test(flavor = "multi_thread")]

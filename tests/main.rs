@@ -1,8 +1,11 @@
 //! End-to-end tests: the real binary, on real PostgreSQL, with fake stores on loopback.
 
 mod apple;
+mod attention;
 mod backfill;
 mod books;
+mod catalog;
+mod claims;
 mod console;
 mod faults;
 mod fuzz;
@@ -15,6 +18,7 @@ mod messages;
 mod monitoring;
 mod payouts;
 mod postgres;
+mod rebuild;
 mod reconcile;
 mod refund_requests;
 mod released;

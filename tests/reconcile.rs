@@ -9,6 +9,7 @@ use tillbook_simulator::google::Purchase;
 use tillbook_simulator::reports::{Discrepancy, Layout, Period, Reports};
 use tillbook_simulator::{APP, Driver, History, Market, Store, Time, day, new_customer};
 
+use crate::support::database::{count, empty_projections};
 use crate::support::{Options, Result, Till, money};
 
 const APPLE: &str = "Start Date|End Date|Vendor Identifier|Quantity|Partner Share|Extended Partner Share|\
@@ -308,5 +309,76 @@ async fn the_commands_of_the_month_end_guide_leave_nothing_receivable() -> Resul
     }
     assert_eq!(balances(&till, "store_receivable").await?, [""; 0]);
     assert_eq!(balances(&till, "bank").await?, ["USD 21.9"]);
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_posted_report_is_in_the_log_with_its_file_and_needs_nothing_else() -> Result<()> {
+    let till = start().await?;
+    till.write("us.txt", apple(&["coins.100|1|7.00|7.00|USD|S|US|10.00|USD"]))?;
+    reconcile(&till, &["us.txt", "--post"], 0).await?;
+    let sql = till.sql().await?;
+    let logged = "events WHERE format = 0 AND actor IS NOT NULL AND convert_from(body, 'UTF8') LIKE '%us.txt%sha256%'";
+    assert_eq!(count(&sql, logged).await?, 1);
+
+    sql.batch_execute("TRUNCATE progress").await?;
+    empty_projections(&sql).await?;
+    till.run(&["rebuild"]).await?.exits(0)?;
+    sell(&till, "coins.100", Market::USA).await?;
+    assert_eq!(balances(&till, "store_receivable").await?, ["USD 7"]);
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_google_order_or_refund_that_comes_after_its_true_up_counts_once() -> Result<()> {
+    let till = start().await?;
+    let known = order(&till).await?.orders.remove(0).id;
+    let mut late = Purchase::one_time("coins_100", october()).owner(&new_customer());
+    let id = late.orders[0].id.clone();
+    let sales = [&known, &id].map(|id| [[id, "Charge", "10.00"], [id, "Google fee", "-1.50"]]).concat();
+    let refund = [[&id, "Charge refund", "-10.00"], [&id, "Google fee refund", "1.50"]];
+    till.write("main.csv", google(&[&sales[..], &refund].concat()))?;
+    reconcile(&till, &["main.csv", "--post"], 0).await?;
+    till.run(&["close", "2026-10"]).await?.exits(0)?;
+
+    till.deliver([&till.stores.play.buy(&late)]).await?;
+    assert_eq!(till.usd_sales().await?, money(["20", "0", "8.5"]));
+    till.deliver([&till.stores.play.change(&mut late, |late| late.void(0, october()))]).await?;
+    assert_eq!(till.usd_sales().await?, money(["20", "10", "8.5"]));
+    assert_eq!(reconcile(&till, &["main.csv", "--post"], 0).await?["true_ups"], json!([]));
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_apple_report_that_is_cut_short_anywhere_is_not_posted() -> Result<()> {
+    let till = start().await?;
+    sell(&till, "coins.100", Market::USA).await?;
+    sell(&till, "tip.ada", Market::USA).await?;
+    let whole = apple(&["coins.100|1|7.00|7.00|USD|S|US|10.00|USD", "tip.ada|1|7.00|7.00|USD|S|US|10.00|USD"]);
+    let line_ends = whole.match_indices('\n').map(|(index, _)| index + 1).take(3);
+    for length in line_ends.flat_map(|end| [end - 9, end, end + 6, end + 11]) {
+        till.write("us.txt", &whole[..length])?;
+        till.run(&["reconcile", "us.txt", "--post"]).await?.exits(2)?;
+    }
+    assert_eq!(balances(&till, "true_ups").await?, [""; 0]);
+
+    till.write("us.txt", whole.replace("Total_Rows\t2\n", ""))?;
+    assert!(till.run(&["reconcile", "us.txt"]).await?.exits(2)?.contains("cut short"));
+    reconcile(&till, &["us.txt", "--complete"], 0).await.map(drop)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_corrected_report_takes_back_the_true_up_of_what_it_no_longer_has() -> Result<()> {
+    let till = start().await?;
+    let rows = [
+        "coins.100|1|7.00|7.00|USD|S|BO|10.00|USD",
+        "tip.ada|1|7.00|7.00|USD|S|BO|10.00|USD",
+        "coins.100|1|7.00|7.00|USD|S|UY|10.00|USD",
+    ];
+    for (kept, owed) in [(3, "USD 21"), (2, "USD 14"), (1, "USD 7")] {
+        till.write("region.txt", apple(&rows[..kept]))?;
+        reconcile(&till, &["region.txt", "--post"], 0).await?;
+        assert_eq!(balances(&till, "store_receivable").await?, [owed]);
+    }
     till.finish().await
 }

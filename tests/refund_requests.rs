@@ -1,10 +1,11 @@
 //! The answers to the stores' refund requests.
 
 use serde_json::{Value, json};
+use tillbook_simulator::apple::Failure;
 use tillbook_simulator::google::Purchase;
 use tillbook_simulator::{Call, Environment, day, new_customer};
 
-use crate::support::{Options, Result, Till};
+use crate::support::{Options, Result, Till, wait_until};
 
 fn bodies(calls: Vec<Call>) -> Vec<Value> {
     calls.iter().map(Call::json).collect()
@@ -114,5 +115,22 @@ async fn the_list_and_the_report_agree_on_what_became_of_each_request() -> Resul
     assert_eq!(report("").await?, ["apple,USD,4,0,1,1,0,2,20.00,0.00,10.00", "google,,1,0,0,1,0,0,0.00,0.00,0.00"]);
     assert_eq!(report(&format!("to={}", day(-7).date_naive())).await?, ["apple,USD,1,0,0,0,0,1,10.00,0.00,10.00"]);
     assert_eq!(report("environment=sandbox").await?, ["google,USD,1,0,1,0,0,0,10.00,0.00,0.00"]);
+    till.finish().await
+}
+
+#[tokio::test]
+async fn of_the_automatic_answer_and_the_apps_only_one_reaches_apple() -> Result<()> {
+    let (till, user) = (Till::start().await?, new_customer());
+    consent(&till, &user).await?;
+    let pack = till.buy("coins.100", &user, -3.0).await?;
+    let request = till.stores.apple.notify("CONSUMPTION_REQUEST", &pack, day(-0.1));
+    till.stores.apple.fail_next([Failure::Slow(std::time::Duration::from_secs(2))]);
+    assert_eq!(till.post(&request).await?, 200);
+    wait_until("the automatic answer", async || Ok(till.stores.apple.failures_left() == 0)).await?;
+
+    let answer = json!({ "delivery_status": "server_outage", "sample_content_provided": true });
+    let refused = till.command(&format!("refund-requests/{}/answer", request.id), &answer).await?;
+    till.settle().await?;
+    assert_eq!((refused.code(), till.stores.apple.calls.about("/consumption/").len()), ("request_closed", 1));
     till.finish().await
 }

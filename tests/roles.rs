@@ -42,6 +42,8 @@ const TABLE: &str = "
     GET  /v1/purchases/{id}                  support finance
     GET  /v1/deliveries/{id}                 support finance
     GET  /v1/attention                       support finance
+    POST /v1/attention/{id}/retry            support finance
+    POST /v1/attention/{id}/dismissal        support finance
     GET  /v1/refund-requests                 app support finance
     POST /v1/refund-requests/{id}/answer     app support
     GET  /v1/changes                         app

@@ -26,7 +26,6 @@ async fn new_rules_leave_a_closed_month_alone_and_book_the_difference_in_the_ope
     let pack = Transaction::consumable("coins.100", at).owner(&new_customer());
     let signer = till.stores.apple.signer();
     till.deliver([&signer.delivery(&Notification::new("ONE_TIME_CHARGE", &pack, at))]).await?;
-    till.run(&["close", &at.format("%Y-%m").to_string()]).await?.exits(0)?;
     till.instance.stop(Signal::SIGTERM).await?;
 
     // The earlier release took a commission of 2.00, where this one takes 3.00.
@@ -35,6 +34,7 @@ async fn new_rules_leave_a_closed_month_alone_and_book_the_difference_in_the_ope
         "SET commission = commission - 1000000, store_receivable = store_receivable + 1000000 WHERE commission > 0";
     let earlier = ["entries", "totals", "totals_pending"].map(|table| format!("UPDATE {table} {less};")).concat();
     sql.batch_execute(&earlier).await?;
+    till.run(&["close", &at.format("%Y-%m").to_string()]).await?.exits(0)?;
     let until = at.date_naive().to_string();
     let export = async || till.run(&["export", "journal", "--format", "csv", "--to", &until]).await?.exits(0);
     let closed = export().await?;

@@ -26,6 +26,7 @@ const COMMANDS: &str = "report sales --by month --convert
     close {old_month}
     import balances.csv --dry-run
     import balances.csv
+    catalog show
     catalog apply catalog.toml
     catalog apply changed.toml --dry-run
     catalog apply changed.toml
@@ -38,7 +39,7 @@ const COMMANDS: &str = "report sales --by month --convert
 /// These queue calls to the stores and the app, which are not what is timed.
 const QUEUEING: &str = "backfill apple
     backfill google
-    --config endpoint.toml replay --message 1
+    --config endpoint.toml replay --message {version}
     --config endpoint.toml replay --since {began}";
 /// How many notifications and voids were missed, and how many balances are imported.
 const FEW: usize = 100;
@@ -81,6 +82,7 @@ impl Tour<'_> {
             ("last_month", day(-32).format("%Y-%m").to_string()),
             ("old_month", old.format("%Y-%m").to_string()),
             ("new", new.clone()),
+            ("version", till.get("changes?limit=1").await?["data"][0]["data"]["version"].to_string()),
         ];
         let [catalog, settings] =
             ["catalog.toml", "tillbook.toml"].map(|name| read_to_string(till.folder().join(name)));

@@ -49,12 +49,12 @@ pub async fn time_everything(till: &Till, customer: &str) -> Result<Vec<(String,
 }
 
 fn is_call_of(call: &str, route: &str) -> bool {
-    let (called, route) = (call.split('?').next().unwrap_or(call).split('/'), route.split('/'));
+    let (called, route) = (call.split(['?', '#']).next().unwrap_or(call).split('/'), route.split('/'));
     called.clone().count() == route.clone().count() && called.zip(route).all(|(a, b)| a == b || b.starts_with('{'))
 }
 
 impl Tour<'_> {
-    /// `call` is a method and a path. The request suits the API and the console alike.
+    /// `call` is a method and a path, whose fragment is only a label. The request suits the API and the console alike.
     fn request(&self, call: &str) -> Result<RequestBuilder> {
         let (method, path) = call.split_once(' ').context("a call has a method")?;
         let url = format!("{}{}", self.till.instance.url(), path.replace("{customer}", self.customer));
@@ -82,7 +82,7 @@ impl Tour<'_> {
     fn apple_report((first, last): (NaiveDate, NaiveDate)) -> String {
         let header = "Start Date,End Date,Vendor Identifier,Quantity,Partner Share,Extended Partner Share,\
             Partner Share Currency,Sales or Return,Country Of Sale,Customer Price,Customer Currency";
-        format!("{header}\n{first},{last},pro.monthly,1,7.00,7.00,USD,S,US,9.99,USD\n")
+        format!("{header}\n{first},{last},pro.monthly,1,7.00,7.00,USD,S,US,9.99,USD\nTotal_Rows,1\n")
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 use tillbook_simulator::apple::Transaction;
-use tillbook_simulator::google::Purchase;
+use tillbook_simulator::google::{Failure, Purchase};
 use tillbook_simulator::{day, new_customer};
 
 use super::{Tour, fill, text};
@@ -38,10 +38,19 @@ async fn new_refund_request(till: &Till) -> Result<String> {
     till.deliver([&till.stores.play.buy(&pack), &review]).await.map(|_| review.id)
 }
 
+/// The id of the item that asks for attention.
+async fn new_given_up_lookup(till: &Till) -> Result<String> {
+    let pack = Purchase::one_time("coins_100", day(-1)).owner(&new_customer());
+    till.stores.play.fail_next(&pack.token, [Failure::Error(400, "invalid")]);
+    till.deliver([&till.stores.play.buy(&pack)]).await?;
+    text(&till.item("given_up").await?["id"])
+}
+
 impl Tour<'_> {
     pub async fn time_writes(&mut self) -> Result<()> {
         self.time_webhooks().await?;
         self.time_api().await?;
+        self.time_attention().await?;
         self.time_forms().await
     }
 
@@ -77,8 +86,8 @@ impl Tour<'_> {
             ("POST /v1/customers/{customer}/grants", &coins),
             ("POST /v1/customers/{customer}/adjustments", &adjustment),
             ("POST /v1/customers/{customer}/entitlements", &access),
-            ("POST /v1/customers/{customer}/claims?for=apple", &of_apple),
-            ("POST /v1/customers/{customer}/claims?for=google", &of_google),
+            ("POST /v1/customers/{customer}/claims#apple", &of_apple),
+            ("POST /v1/customers/{customer}/claims#google", &of_google),
             ("POST /v1/customers/{customer}/aliases", &|| json!({ "alias": new_customer() })),
             ("POST /v1/deposits", &deposit),
         ];
@@ -104,6 +113,15 @@ impl Tour<'_> {
             json!({ "delivery_status": "delivered", "sample_content_provided": false }),
         );
         self.time(call, async |tour| Ok(about(tour, call, new_refund_request(till).await?)?.json(&answer))).await
+    }
+
+    async fn time_attention(&mut self) -> Result<()> {
+        let till = self.till;
+        let about = |tour: &Self, call, id| tour.request(&fill(call, &[("id", id)]));
+        let call = "POST /v1/attention/{id}/retry";
+        self.time(call, async |tour| about(tour, call, new_given_up_lookup(till).await?)).await?;
+        let (call, reason) = ("POST /v1/attention/{id}/dismissal", json!({ "reason": "a test" }));
+        self.time(call, async |tour| Ok(about(tour, call, new_given_up_lookup(till).await?)?.json(&reason))).await
     }
 
     async fn time_forms(&mut self) -> Result<()> {

@@ -8,6 +8,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 use tillbook_simulator::apple::{Notification, Transaction};
+use tillbook_simulator::google::Purchase;
 use tillbook_simulator::{Client, day};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
@@ -94,5 +95,23 @@ async fn keys_repeats_and_purchases_go_on() -> Result<()> {
     // Of her two earnings, only the subscription's share is left.
     let [held, payable, _] = till.usd_earnings("eve").await?;
     assert_eq!([held + payable], money(["3.50"]));
+    till.finish().await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_reports_that_were_posted_still_keep_a_late_sale_from_counting_twice() -> Result<()> {
+    let (till, _) = FORMAT_1.open().await?;
+    till.sql().await?.batch_execute("TRUNCATE progress").await?;
+    let in_the_reports = "2026-10-15T20:00:00Z".parse()?;
+    let [gross, _, proceeds] = till.usd_sales().await?;
+
+    let late = Transaction::consumable("coins.100", in_the_reports).owner("ann");
+    till.deliver([&till.stores.apple.notify("ONE_TIME_CHARGE", &late, day(0))]).await?;
+    let [gross_now, _, proceeds_now] = till.usd_sales().await?;
+    assert_eq!([gross_now - gross, proceeds_now - proceeds], money(["10", "0"]));
+
+    // Format 1 kept none of Google's figures, so only a person can post them again.
+    till.deliver([&till.stores.play.buy(&Purchase::one_time("coins_100", in_the_reports).owner("ann"))]).await?;
+    assert!(till.item("given_up").await?["detail"].to_string().contains("post the month's report again"));
     till.finish().await
 }

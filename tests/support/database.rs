@@ -4,8 +4,20 @@ use tokio_postgres::Client;
 
 use super::Result;
 
-const PROJECTIONS: [&str; 9] =
-    ["streams", "entries", "charges", "restores", "lots", "customers", "payout_runs", "payouts", "refund_requests"];
+const PROJECTIONS: [&str; 12] = [
+    "streams",
+    "entries",
+    "charges",
+    "restores",
+    "lots",
+    "customers",
+    "payout_runs",
+    "payouts",
+    "refund_requests",
+    "unreadable",
+    "dismissals",
+    "awaited_sales",
+];
 const ROLLUPS: &str = "totals, totals_pending, earnings, earnings_pending, delivery_counts";
 /// Keeps every write waiting until the connection closes.
 pub const CLOSE_GATE: &str = "SELECT pg_advisory_lock(1953066092, 0)";

@@ -139,6 +139,15 @@ impl Till {
         self.run(&["catalog", "apply", "catalog.toml"]).await?.exits(0)
     }
 
+    /// Starts the service again, with `old` replaced by `new` in its settings.
+    pub async fn restart_with(&self, old: &str, new: &str) -> Result<()> {
+        self.instance.stop(nix::sys::signal::Signal::SIGTERM).await?;
+        let settings = std::fs::read_to_string(self.folder().join("tillbook.toml"))?;
+        ensure!(settings.contains(old), "the settings lack {old}");
+        self.write("tillbook.toml", settings.replace(old, new))?;
+        self.instance.start().await
+    }
+
     pub async fn sql(&self) -> Result<tokio_postgres::Client> {
         connect(&self.instance.database).await
     }

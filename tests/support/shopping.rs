@@ -1,9 +1,10 @@
 //! Short ways to tell common stories.
 
+use anyhow::Context;
 use serde_json::{Value, json};
 use tillbook_simulator::apple::{Notification, Transaction};
 use tillbook_simulator::google::Purchase;
-use tillbook_simulator::{APP, Delivery, day, new_customer};
+use tillbook_simulator::{APP, Delivery, Reply, day, new_customer};
 
 use super::{API_KEY, Result, Till, http};
 
@@ -33,6 +34,20 @@ pub fn google_claim(purchase: &Purchase) -> Value {
     json!({ "store": "google", "package_name": APP, "purchase_token": purchase.token, "kind": kind })
 }
 
+pub fn apple_claim(till: &Till, transaction: &Transaction) -> Value {
+    json!({ "store": "apple", "signed_transaction": till.stores.apple.signer().transaction(transaction, day(0)) })
+}
+
+/// Of an item that needs attention.
+pub fn path_of(item: &Value) -> String {
+    format!("attention/{}", item["id"].as_str().unwrap_or_default())
+}
+
+/// A month that has ended, with a day in it.
+pub fn old_month() -> (String, f64) {
+    (day(-70).format("%Y-%m").to_string(), -70.0)
+}
+
 impl Till {
     /// Delivers the purchase of a consumable from the App Store, `days` from now.
     pub async fn buy(&self, product: &str, customer: &str, days: f64) -> Result<Transaction> {
@@ -43,6 +58,28 @@ impl Till {
 
     pub async fn refund(&self, bought: &Transaction, days: f64) -> Result<()> {
         self.deliver([&self.stores.apple.notify("REFUND", &bought.refunded(day(days)), day(days))]).await.map(drop)
+    }
+
+    /// The kinds of the items that need attention.
+    pub async fn attention(&self) -> Result<Vec<String>> {
+        let items = self.list("attention").await?;
+        Ok(items.iter().filter_map(|item| item["kind"].as_str().map(String::from)).collect())
+    }
+
+    /// The first item of this kind that needs attention.
+    pub async fn item(&self, kind: &str) -> Result<Value> {
+        let items = self.list("attention").await?;
+        items.into_iter().find(|item| item["kind"] == kind).with_context(|| format!("no item is {kind}"))
+    }
+
+    /// Has an item's work tried again, and waits for it.
+    pub async fn retry(&self, item: &Value) -> Result<()> {
+        self.send("POST", &format!("{}/retry", path_of(item)), None, None).await?.ok()?;
+        self.settle().await.map(drop)
+    }
+
+    pub async fn dismiss(&self, item: &Value) -> Result<Reply> {
+        self.command(&format!("{}/dismissal", path_of(item)), &json!({ "reason": "it was looked into" })).await
     }
 
     /// An answer of the API that is not JSON.

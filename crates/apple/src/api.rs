@@ -20,8 +20,10 @@ const RETRYABLE_CODES: [i64; 3] = [4_040_002, 4_040_004, 4_040_006];
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
-    #[error("the App Store could not be reached or understood: {0}")]
+    #[error("the App Store could not be reached: {0}")]
     Transport(reqwest::Error),
+    #[error("the App Store's answer could not be understood (at line {}, column {})", .0.line(), .0.column())]
+    Nonsense(#[from] serde_json::Error),
     #[error("the App Store answered {status}{}", code.map(|code| format!(", error {code}")).unwrap_or_default())]
     Status { status: StatusCode, code: Option<i64>, retry_at: Option<Time> },
     #[error("the App Store key cannot sign: {0}")]
@@ -164,8 +166,12 @@ impl Api {
         Err(ApiError::Status { status, code: body["errorCode"].as_i64(), retry_at: header.map(Time::from_millis) })
     }
 
+    async fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, ApiError> {
+        Ok(serde_json::from_slice(&Self::send(request).await?.bytes().await?)?)
+    }
+
     async fn get<T: DeserializeOwned>(&self, environment: Environment, path: &[&str]) -> Result<T, ApiError> {
-        Ok(Self::send(self.request(environment, Method::GET, path).await?).await?.json().await?)
+        Self::read(self.request(environment, Method::GET, path).await?).await
     }
 
     /// Every page of one search must be asked for with the same `range`.
@@ -179,7 +185,7 @@ impl Api {
         let query = page.map(|token| ("paginationToken", token));
         let request =
             request.query(query.as_slice()).json(&json!({ "startDate": start.millis(), "endDate": end.millis() }));
-        Ok(Self::send(request).await?.json().await?)
+        Self::read(request).await
     }
 
     pub async fn transaction(&self, environment: Environment, transaction_id: &str) -> Result<String, ApiError> {
@@ -244,7 +250,7 @@ impl Api {
             test_notification_token: String,
         }
         let request = self.request(environment, Method::POST, &["v1", "notifications", "test"]).await?;
-        Ok(Self::send(request.body("")).await?.json::<Requested>().await?.test_notification_token)
+        Ok(Self::read::<Requested>(request.body("")).await?.test_notification_token)
     }
 
     pub async fn test_status(&self, environment: Environment, token: &str) -> Result<TestStatus, ApiError> {

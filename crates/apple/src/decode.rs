@@ -1,6 +1,6 @@
 //! Turns verified payloads into facts.
 
-use tillbook_ledger::fact::{ChargeKind, Details, Fact, Price, RefundRequest, Snapshot, Stamped, Statement};
+use tillbook_ledger::fact::{ChargeKind, Details, Fact, Price, RefundRequest, Snapshot, Stamped, Statement, Unhandled};
 use tillbook_ledger::id::{self, Purchase};
 use tillbook_ledger::money::{self, MAX_MICROS, Ratio};
 use tillbook_ledger::time::HOUR_MS;
@@ -17,13 +17,15 @@ const MAX_QUANTITY: i64 = 1_000_000;
 
 /// Types whose effect, if any, is all in the transaction that they carry.
 #[rustfmt::skip]
-const KNOWN_TYPES: &[&str] = &[
+const TRANSACTION_TYPES: &[&str] = &[
     "SUBSCRIBED", "DID_RENEW", "DID_CHANGE_RENEWAL_PREF", "DID_CHANGE_RENEWAL_STATUS", "OFFER_REDEEMED",
     "DID_FAIL_TO_RENEW", "GRACE_PERIOD_EXPIRED", "EXPIRED", "PRICE_INCREASE", "ONE_TIME_CHARGE",
-    "CONSUMPTION_REQUEST", "REFUND", "REFUND_DECLINED", "REFUND_REVERSED", "REVOKE", "UNCLAIM_SEATS",
-    "RENEWAL_EXTENDED", "RENEWAL_EXTENSION", "EXTERNAL_PURCHASE_TOKEN", "METADATA_UPDATE", "MIGRATION", "MIGRATE",
-    "PRICE_CHANGE", "RESCIND_CONSENT", "TEST",
+    "CONSUMPTION_REQUEST", "REFUND", "REFUND_DECLINED", "REFUND_REVERSED", "REVOKE", "RENEWAL_EXTENDED",
+    "METADATA_UPDATE", "MIGRATION", "MIGRATE", "PRICE_CHANGE",
 ];
+/// Types that change nothing in the books, and are the app's to act on.
+const APP_TYPES: &[&str] =
+    &["UNCLAIM_SEATS", "RENEWAL_EXTENSION", "EXTERNAL_PURCHASE_TOKEN", "RESCIND_CONSENT", "TEST"];
 
 #[derive(Debug, Default)]
 pub struct Decoded {
@@ -44,6 +46,25 @@ pub fn delivery_key(notification_uuid: &str) -> Uuid {
 }
 
 pub fn decode(packed: &Packed) -> Decoded {
+    let mut decoded = read(packed);
+    let kind = decoded.kind.as_str();
+    let is_booked = decoded.stream.is_some();
+    let is_acted_on = is_booked && (packed.is_transaction() || TRANSACTION_TYPES.contains(&kind));
+    decoded.is_understood = is_acted_on || APP_TYPES.contains(&kind);
+    if !is_acted_on {
+        decoded.facts.push(Fact::Unhandled(Unhandled {
+            store: Store::Apple,
+            environment: decoded.environment,
+            kind: decoded.kind.clone(),
+            delivery_id: decoded.delivery_id.clone(),
+            is_unreadable: !is_booked && !decoded.is_understood,
+        }));
+    }
+    decoded
+}
+
+/// Reads a payload's names, and the facts in its transaction if it has one that can be read.
+fn read(packed: &Packed) -> Decoded {
     let json = packed.json(Role::Notification);
     let notification = json.as_deref().and_then(Notification::read).unwrap_or_default();
     let data = notification.data;
@@ -57,10 +78,7 @@ pub fn decode(packed: &Packed) -> Decoded {
         signed_at: notification.signed_date.time(),
         ..Decoded::default()
     };
-    let is_known = json.is_none() || KNOWN_TYPES.contains(&decoded.kind.as_str());
-    let Some(Ok(transaction)) = transaction else {
-        return Decoded { is_understood: is_known && transaction.is_none(), ..decoded };
-    };
+    let Some(Ok(transaction)) = transaction else { return decoded };
     let Some(app) = transaction.bundle_id.clone().or(data.bundle_id.get()) else { return decoded };
 
     let environment = transaction.environment.as_deref().and_then(payload::environment).unwrap_or(decoded.environment);
@@ -92,7 +110,7 @@ pub fn decode(packed: &Packed) -> Decoded {
             deadline: signed_at.plus(ANSWER_WITHIN_MS),
         }));
     }
-    Decoded { environment, signed_at: Some(signed_at), is_understood: is_known, ..decoded }
+    Decoded { environment, signed_at: Some(signed_at), ..decoded }
 }
 
 fn snapshot(transaction: &Transaction, original: &Text, kind: &str, subtype: &str, signed_at: Time) -> Snapshot {

@@ -89,9 +89,14 @@ impl Packed {
         Ok(Self(parts))
     }
 
+    /// Whether it is a transaction on its own, and not a notification.
+    pub(crate) fn is_transaction(&self) -> bool {
+        self.0[0].role == Role::Transaction
+    }
+
     /// For a transaction on its own, a key that is the same however often it is presented.
     pub fn transaction_key(&self) -> Option<Uuid> {
-        let json = (self.0[0].role == Role::Transaction).then(|| String::from_utf8_lossy(&self.0[0].payload))?;
+        let json = self.is_transaction().then(|| String::from_utf8_lossy(&self.0[0].payload))?;
         Some(id::derive(&["transaction", &json]))
     }
 
@@ -127,6 +132,27 @@ impl Packed {
     pub(crate) fn json(&self, role: Role) -> Option<std::borrow::Cow<'_, str>> {
         let text = std::str::from_utf8(&self.0.iter().find(|part| part.role == role)?.payload).ok()?;
         Some(if role == Role::Notification { text.replace(CUT as char, "").into() } else { text.into() })
+    }
+
+    /// The notification's JSON, with each nested JWS decoded: `signedRenewalInfo` becomes `renewalInfo`.
+    pub fn payload(&self) -> serde_json::Value {
+        let parsed = |role| serde_json::from_str::<serde_json::Value>(&self.json(role)?).ok();
+        let mut payload = parsed(Role::Notification).unwrap_or_default();
+        let fields = payload.as_object_mut().into_iter().flat_map(|fields| fields.values_mut());
+        for object in fields.filter_map(|field| field.as_object_mut()) {
+            for (role, signed, plain) in [
+                (Role::Transaction, "signedTransactionInfo", "transactionInfo"),
+                (Role::Renewal, "signedRenewalInfo", "renewalInfo"),
+                (Role::AppTransaction, "signedAppTransactionInfo", "appTransactionInfo"),
+            ] {
+                if let Some(nested) = parsed(role)
+                    && object.remove(signed).is_some()
+                {
+                    object.insert(plain.into(), nested);
+                }
+            }
+        }
+        payload
     }
 
     /// The payloads, for people to read.

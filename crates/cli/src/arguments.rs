@@ -67,6 +67,9 @@ pub enum Command {
         /// Only compare them with the log
         #[arg(long)]
         check: bool,
+        /// Also drop what the log no longer explains, even in a closed month, and log this reason
+        #[arg(long, value_name = "REASON", conflicts_with = "check")]
+        accept_loss: Option<String>,
     },
     /// Check the log's integrity and that the books balance, and print a digest to keep
     Verify {
@@ -124,6 +127,9 @@ pub enum Command {
         /// Book the true-up
         #[arg(long)]
         post: bool,
+        /// The files are whole, although one of Apple's has no totals or Google's have fewer rows than were posted
+        #[arg(long)]
+        complete: bool,
     },
     /// Record a store's payment into the bank
     Deposit(DepositArguments),
@@ -169,6 +175,8 @@ pub enum CatalogCommand {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Print the version in force, as a file that can be applied
+    Show,
 }
 
 #[derive(Debug, Subcommand)]

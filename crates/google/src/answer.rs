@@ -30,11 +30,25 @@ impl Answer {
         id::google_stream(&self.package, &self.token)
     }
 
-    pub fn facts(&self) -> serde_json::Result<Vec<Fact>> {
+    /// An answer that cannot be read says only whom it is about, until a release can read it.
+    pub fn facts(&self) -> Vec<Fact> {
+        self.read().unwrap_or_else(|_| vec![self.subject()])
+    }
+
+    fn subject(&self) -> Fact {
+        Fact::Purchase(Purchase { store: Store::Google, app: self.package.clone(), id: self.token.clone() })
+    }
+
+    /// The same for two answers in which Google said the same.
+    pub fn content_key(&self) -> Uuid {
+        let resources = self.purchase.iter().chain(&self.orders).map(|resource| resource.get());
+        id::derive(&Vec::from_iter(["answer", &self.package, &self.token].into_iter().chain(resources)))
+    }
+
+    pub(crate) fn read(&self) -> serde_json::Result<Vec<Fact>> {
         let orders: Vec<Order> =
             self.orders.iter().map(|order| serde_json::from_str(order.get())).collect::<Result<_, _>>()?;
-        let purchase = Purchase { store: Store::Google, app: self.package.clone(), id: self.token.clone() };
-        let mut facts = vec![Fact::Purchase(purchase)];
+        let mut facts = vec![self.subject()];
         match (self.kind, self.purchase.as_deref().map(RawValue::get)) {
             (TokenKind::Subscription, json) => {
                 let subscription = json.map(serde_json::from_str).transpose()?;

@@ -25,20 +25,28 @@ fn earlier_orders(latest: &str) -> impl Iterator<Item = Text> {
 
 impl Api {
     /// None if Google does not know the order, which for a new one may be a matter of seconds.
-    async fn order(&self, package: &str, order_id: &str) -> Result<Option<(Order, Box<RawValue>)>, ApiError> {
+    async fn order(&self, package: &str, order_id: &str) -> Result<Option<Box<RawValue>>, ApiError> {
         match self.resource(Bucket::Orders, package, &["orders", order_id]).await {
-            Ok(raw) => Ok(Some((serde_json::from_str(raw.get())?, raw))),
             Err(error) if error.is_unknown() => Ok(None),
-            Err(error) => Err(error),
+            found => found.map(Some),
         }
+    }
+
+    /// The answer keeps the order even if it cannot be read.
+    async fn add_order(&self, answer: &mut Answer, order_id: &str) -> Result<Option<Order>, ApiError> {
+        let Some(raw) = self.order(&answer.package, order_id).await? else { return Ok(None) };
+        let order = serde_json::from_str(raw.get());
+        answer.orders.push(raw);
+        Ok(Some(order?))
     }
 
     /// The token that an order belongs to, and its kind.
     pub async fn token_of(&self, package: &str, order_id: &str) -> Result<Option<(Text, TokenKind)>, ApiError> {
-        Ok(self.order(package, order_id).await?.and_then(|(order, _)| {
-            let is_subscription = order.line_items.iter().any(|item| item.subscription_details.is_some());
-            Some((order.purchase_token?, if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime }))
-        }))
+        let Some(raw) = self.order(package, order_id).await? else { return Ok(None) };
+        let order: Order = serde_json::from_str(raw.get())?;
+        let is_subscription = order.line_items.iter().any(|item| item.subscription_details.is_some());
+        let kind = if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime };
+        Ok(order.purchase_token.map(|token| (token, kind)))
     }
 
     /// Fills `answer` with its token's state, its latest orders, the `wanted` ones, and the earlier ones since
@@ -83,15 +91,14 @@ impl Api {
         let mut paid_at: HashMap<Text, Option<Time>> = HashMap::new();
         let mut is_lacking = false;
         for id in latest.iter().chain(wanted.iter().filter(|id| !latest.contains(*id))) {
-            let found = self.order(&answer.package, id).await?;
-            is_lacking |= found.as_ref().map_or(latest.contains(id), |(order, _)| {
+            let found = self.add_order(answer, id).await?;
+            is_lacking |= found.as_ref().map_or(latest.contains(id), |order| {
                 let lacks_refund = wanted.contains(id) && order.refunded_share() == Ratio::ZERO;
                 order.is_pending()
                     || lacks_refund
                     || matches!(&items[..], [item] if item.product_offer_details.is_ahead_of(order))
             });
-            paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
-            answer.orders.extend(found.map(|(_, raw)| raw));
+            paid_at.insert(id.clone(), found.as_ref().map(Order::paid_at));
         }
         paid_at.extend(known.iter().map(|(id, at)| (id.clone(), Some(*at))));
         for newest in &latest {
@@ -101,14 +108,13 @@ impl Api {
                     break;
                 }
                 if !paid_at.contains_key(&id) {
-                    let found = self.order(&answer.package, &id).await?;
-                    paid_at.insert(id.clone(), found.as_ref().map(|(order, _)| order.paid_at()));
-                    answer.orders.extend(found.map(|(_, raw)| raw));
+                    let found = self.add_order(answer, &id).await?;
+                    paid_at.insert(id.clone(), found.as_ref().map(Order::paid_at));
                 }
                 reached = paid_at[&id];
             }
         }
-        answer.facts()?;
+        answer.read()?;
         Ok(is_lacking)
     }
 }

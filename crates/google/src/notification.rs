@@ -2,10 +2,10 @@
 
 use base64_simd::STANDARD;
 use serde::{Deserialize, Serialize};
-use tillbook_ledger::fact::{Fact, Lookup, RefundRequest, TokenKind};
+use tillbook_ledger::fact::{Fact, Lookup, RefundRequest, TokenKind, Unhandled};
 use tillbook_ledger::id::{self, Purchase};
 use tillbook_ledger::time::DAY_MS;
-use tillbook_ledger::{Store, Text, Time};
+use tillbook_ledger::{Environment, Store, Text, Time};
 use uuid::Uuid;
 
 use crate::ONE_TIME_CHARGE;
@@ -123,6 +123,21 @@ impl Push {
     }
 
     pub fn decode(&self, received_at: Time) -> Decoded {
+        let mut decoded = self.read_data(received_at);
+        if decoded.facts.is_empty() {
+            let is_unreadable = decoded.kind.is_empty();
+            decoded.facts.push(Fact::Unhandled(Unhandled {
+                store: Store::Google,
+                environment: Environment::Production,
+                kind: if is_unreadable { "UNKNOWN" } else { decoded.kind }.into(),
+                delivery_id: self.message_id.clone(),
+                is_unreadable,
+            }));
+        }
+        decoded
+    }
+
+    fn read_data(&self, received_at: Time) -> Decoded {
         let Ok(notification) = serde_json::from_slice::<Notification>(&self.data) else {
             let loose: serde_json::Value = serde_json::from_slice(&self.data).unwrap_or_default();
             return Decoded { package: loose["packageName"].as_str().map(Text::from), ..Decoded::default() };
@@ -131,7 +146,7 @@ impl Push {
         let stated_at = notification.event_time_millis.map(|millis| Time::from_millis(millis.0));
         let at = stated_at.or(self.published_at).unwrap_or(received_at);
         let mut decoded = Decoded { package: Some(package.clone()), happened_at: Some(at), ..Decoded::default() };
-        let changed = |token, kind| about(&package, token, Lookup { kind, order: None });
+        let changed = |token, kind| about(&package, token, Lookup { kind, order: None, is_partial_refund: false });
         let (kind, about) = if let Some(changed_one) = notification.subscription_notification {
             let facts = changed(changed_one.purchase_token, TokenKind::Subscription);
             (subscription_kind(changed_one.notification_type.0), Some(facts))
@@ -197,8 +212,8 @@ pub struct Void {
 impl Void {
     pub fn decode(&self) -> (Uuid, Vec<Fact>) {
         let order = self.order_id.as_deref().map(id::label);
-        let (stream, mut facts) =
-            about(&self.package, self.token.clone(), Lookup { kind: self.kind, order: order.clone() });
+        let lookup = Lookup { kind: self.kind, order: order.clone(), is_partial_refund: self.is_partial };
+        let (stream, mut facts) = about(&self.package, self.token.clone(), lookup);
         let charge = if self.kind == TokenKind::OneTime { Some(ONE_TIME_CHARGE.into()) } else { order };
         facts.extend(charge.filter(|_| !self.is_partial).map(|charge| Fact::Void { charge, at: self.voided_at }));
         (stream, facts)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::catalog::{CREATOR_PLACEHOLDER, Version};
+use crate::catalog::{CREATOR_PLACEHOLDER, History};
 use crate::{Store, Text, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,20 +26,19 @@ pub struct Entitlement {
     pub expires_at: Option<Time>,
 }
 
-fn names(period: &Period, catalog: Option<&Version>) -> Vec<String> {
+fn names(period: &Period, history: &History) -> Vec<String> {
     let Some(store) = period.store else { return vec![period.product.to_string()] };
-    let product = catalog.and_then(|catalog| catalog.product(store, &period.product));
     let named = |name: &Text| match &period.creator {
         Some(creator) => Some(name.replace(CREATOR_PLACEHOLDER, creator)),
         None => (!name.contains(CREATOR_PLACEHOLDER)).then(|| name.to_string()),
     };
-    product.into_iter().flat_map(|product| &product.entitlements).filter_map(named).collect()
+    history.entitlements(store, &period.product).iter().filter_map(named).collect()
 }
 
-pub fn entitlements(periods: &[Period], catalog: Option<&Version>, at: Time) -> BTreeMap<String, Entitlement> {
+pub fn entitlements(periods: &[Period], history: &History, at: Time) -> BTreeMap<String, Entitlement> {
     let mut spans: BTreeMap<String, Vec<(Time, Time)>> = BTreeMap::new();
     for period in periods {
-        for name in names(period, catalog) {
+        for name in names(period, history) {
             spans.entry(name).or_default().push((period.from, period.until));
         }
     }

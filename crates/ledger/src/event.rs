@@ -10,7 +10,8 @@ use crate::catalog::Catalog;
 use crate::entry::{Booked, Entry};
 use crate::fact::{Fact, RefundRequest};
 use crate::money::Ratio;
-use crate::{Environment, Text, Time, named_enum};
+use crate::seal::Seal;
+use crate::{Environment, Store, Text, Time, named_enum};
 
 /// An event as the fold receives it.
 #[derive(Clone, Debug)]
@@ -51,6 +52,10 @@ pub enum Event {
     },
     Acknowledged {},
     Claimed(Claim),
+    /// An imported word on whom a purchase is for.
+    CreatorNamed {
+        creator: Text,
+    },
     /// An imported word on whether the previous system dealt with a charge.
     Fulfilled {
         reference: Text,
@@ -108,6 +113,17 @@ pub enum Event {
     Preserved {
         entries: Vec<Booked>,
     },
+    ReportPosted(PostedReport),
+    Sealed(Seal),
+    /// A rebuild was allowed to drop what the log no longer explains.
+    LossAccepted {
+        reason: Text,
+    },
+    Dismissed(Dismissal),
+    /// The stream's event number `n` is passed over for as long as it cannot be folded.
+    Skipped {
+        n: i32,
+    },
 }
 
 impl Event {
@@ -119,6 +135,7 @@ impl Event {
                 | Self::Inherited { .. }
                 | Self::Acknowledged {}
                 | Self::Claimed(_)
+                | Self::CreatorNamed { .. }
                 | Self::Fulfilled { .. }
                 | Self::Granted(_)
                 | Self::Drawn(_)
@@ -128,6 +145,37 @@ impl Event {
                 | Self::RefundRequestAnswered { .. }
         )
     }
+}
+
+/// A store's report on one period, which that period's true-ups bring the books to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PostedReport {
+    pub store: Store,
+    pub first: NaiveDate,
+    pub last: NaiveDate,
+    pub files: Vec<PostedFile>,
+    /// The orders that the report has and the books lack. None if any sale in the period could be one of them.
+    pub awaited: Option<Vec<Text>>,
+    /// What is kept of the report, in a shape that depends on the store.
+    pub figures: serde_json::Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PostedFile {
+    pub name: String,
+    pub sha256: String,
+}
+
+/// A person's word that an item needs no more attention.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dismissal {
+    pub kind: Text,
+    pub purchase: Option<Uuid>,
+    /// Tells apart the items of one kind and purchase.
+    pub subject: Text,
+    /// What the item said.
+    pub detail: String,
+    pub reason: Text,
 }
 
 /// What a purchase hands on to the one that takes over from it.

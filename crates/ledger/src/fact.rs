@@ -30,6 +30,20 @@ pub enum Fact {
         owner: Option<Text>,
     },
     RefundRequested(RefundRequest),
+    Unhandled(Unhandled),
+}
+
+/// Something authentic that the books do not act on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unhandled {
+    pub store: Store,
+    pub environment: Environment,
+    /// The store's name for it.
+    pub kind: Text,
+    /// Empty for what was fetched instead of delivered.
+    pub delivery_id: Text,
+    /// It may hold news for the books, which a person must look at.
+    pub is_unreadable: bool,
 }
 
 named_enum! {
@@ -42,6 +56,8 @@ pub struct Lookup {
     pub kind: TokenKind,
     /// An order that must be read again even if the log has it.
     pub order: Option<Text>,
+    /// Some of the purchase has been refunded, and only that order says how much.
+    pub is_partial_refund: bool,
 }
 
 /// The state of a purchase as a whole, for a store that wants it acknowledged.

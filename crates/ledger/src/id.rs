@@ -62,6 +62,11 @@ pub fn derive(parts: &[&str]) -> Uuid {
 /// The stream of the events that every fold reads: catalog versions and month closes.
 pub const GLOBAL_STREAM: Uuid = Uuid::nil();
 
+/// The stream of the closed months' digests.
+pub fn seal_stream() -> Uuid {
+    derive(&["seals"])
+}
+
 pub fn apple_stream(app: &str, environment: Environment, original_transaction_id: &str) -> Uuid {
     derive(&["apple", app, environment.name(), original_transaction_id])
 }

@@ -11,6 +11,7 @@ pub mod money;
 pub mod payout;
 pub mod record;
 pub mod refund_answer;
+pub mod seal;
 pub mod time;
 pub mod wallet;
 

@@ -7,13 +7,13 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::entry::{Account, Booked, Entry, EntryKind};
-use crate::event::{Event, Payout, RefundAnswer};
-use crate::fact::{ChargeKind, Lookup, RefundRequest, TokenKind};
+use crate::event::{Dismissal, Event, Payout, RefundAnswer};
+use crate::fact::{ChargeKind, Lookup, RefundRequest, TokenKind, Unhandled};
 use crate::id::Purchase;
 use crate::money::Ratio;
 use crate::{Environment, Store, Text, Time, named_enum};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Output {
     pub entries: Vec<Booked>,
     /// In the order they were made; a later record replaces an earlier one with its key.
@@ -43,6 +43,19 @@ pub enum Record {
     RefundRequest {
         request: RefundRequest,
         answer: Option<(Time, RefundAnswer)>,
+    },
+    Unreadable {
+        n: i32,
+        recorded_at: Time,
+        what: Unhandled,
+    },
+    Dismissal(Dismissal),
+    /// News that has a posted period trued up again: of this order or, where it is empty, of any sale in its days.
+    AwaitedSale {
+        reference: Text,
+        store: Store,
+        first: NaiveDate,
+        last: NaiveDate,
     },
 }
 
@@ -120,14 +133,10 @@ pub struct Profile {
 pub enum Effect {
     LookUp {
         purchase: Purchase,
+        environment: Environment,
         lookup: Lookup,
     },
-    Acknowledge {
-        purchase: Purchase,
-        kind: TokenKind,
-        product: Text,
-        consume: bool,
-    },
+    Acknowledge(Acknowledgement),
     /// Appends an event to another stream, once for each key.
     Relay {
         stream: Uuid,
@@ -135,15 +144,34 @@ pub enum Effect {
         event: Box<Event>,
     },
     Announce(Change),
-    /// A sale or refund that took effect on this day has changed what the store owes.
-    Owed(Store, NaiveDate),
+    Owed(Trade),
+}
+
+/// What a store is waiting to hear, or it will refund the purchase or not sell the product again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Acknowledgement {
+    pub purchase: Purchase,
+    pub environment: Environment,
+    pub kind: TokenKind,
+    pub product: Text,
+    pub consume: bool,
+}
+
+/// A sale or refund that has changed what a store owes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trade {
+    pub store: Store,
+    /// When it took effect.
+    pub day: NaiveDate,
+    pub reference: Text,
 }
 
 impl Effect {
     pub(crate) fn owed(Entry { label, amounts }: &Entry) -> Option<Self> {
         let is_trade = matches!(label.kind, EntryKind::Sale | EntryKind::Refund | EntryKind::RefundReversal);
         let is_real = label.environment == Environment::Production && amounts.get(Account::StoreReceivable) != 0;
-        label.store.filter(|_| is_trade && is_real).map(|store| Self::Owed(store, label.effective_at.date()))
+        let store = label.store.filter(|_| is_trade && is_real)?;
+        Some(Self::Owed(Trade { store, day: label.effective_at.date(), reference: label.reference.clone() }))
     }
 }
 
@@ -155,6 +183,12 @@ pub enum Change {
     Earnings(Environment, Text),
     Refund(Box<RefundChange>),
     RefundRequested(Box<RefundRequest>),
+    /// The notification that is event `n` of `stream`.
+    Notified {
+        stream: Uuid,
+        n: i32,
+        what: Unhandled,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Decides what a spend draws on, and how debt is settled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use uuid::Uuid;
 
@@ -16,10 +16,13 @@ pub struct Decided {
     pub event: Event,
 }
 
+/// Why a spend cannot be made.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the balance is {balance}")]
-pub struct InsufficientBalance {
-    pub balance: i128,
+pub enum Unspendable {
+    #[error("the balance is {balance}")]
+    InsufficientBalance { balance: i128 },
+    #[error("up to {coins} of the coins have been refunded, and the store has not yet said how many")]
+    RefundPending { coins: i128 },
 }
 
 /// The key of one stream's part of a spend, by which a reversal finds it.
@@ -36,13 +39,24 @@ pub fn reversal_key(spend: Uuid, index: u32) -> Uuid {
 pub struct Wallet {
     lots: Vec<(Uuid, Lot)>,
     at: Time,
+    /// The streams with a refund whose size is not known yet.
+    held: BTreeSet<Uuid>,
+    /// What those refunds would take if they were of everything.
+    held_coins: i128,
 }
 
 impl Wallet {
     pub fn new(mut lots: Vec<(Uuid, Lot)>, at: Time) -> Self {
         let order = |(stream, lot): &(Uuid, Lot)| (lot.expires_at, lot.since, *stream, lot.charge.clone(), lot.part);
         lots.sort_by_key(order);
-        Self { lots, at }
+        Self { lots, at, held: BTreeSet::new(), held_coins: 0 }
+    }
+
+    /// Keeps back all that a refund of this lot could take: its own coins, and others to cover what it has spent.
+    pub fn hold(&mut self, stream: Uuid, lot: &Lot) {
+        self.held.insert(stream);
+        let unspent = if self.is_live(lot) { lot.coins.max(0) } else { 0 };
+        self.held_coins += i128::from(unspent + lot.drawn);
     }
 
     fn is_live(&self, lot: &Lot) -> bool {
@@ -106,16 +120,20 @@ impl Wallet {
     }
 
     /// Settles any debt, then draws `amount` on the lots that expire soonest, then the oldest.
-    pub fn spend(&mut self, id: Uuid, amount: i64, purpose: &Purpose) -> Result<Vec<Decided>, InsufficientBalance> {
+    pub fn spend(&mut self, id: Uuid, amount: i64, purpose: &Purpose) -> Result<Vec<Decided>, Unspendable> {
         let balance = self.balance();
         if balance < amount.into() {
-            return Err(InsufficientBalance { balance });
+            return Err(Unspendable::InsufficientBalance { balance });
+        }
+        if balance - self.held_coins < amount.into() {
+            return Err(Unspendable::RefundPending { coins: self.held_coins });
         }
         let mut decided = self.settle(id);
         let (mut taken, mut wanted) = (Vec::new(), amount);
         for index in 0..self.lots.len() {
-            let coins = self.lots[index].1.coins.min(wanted);
-            if coins > 0 && self.is_live(&self.lots[index].1) {
+            let (stream, lot) = &self.lots[index];
+            let coins = lot.coins.min(wanted);
+            if coins > 0 && self.is_live(lot) && !self.held.contains(stream) {
                 self.lots[index].1.coins -= coins;
                 wanted -= coins;
                 taken.push((index, coins));

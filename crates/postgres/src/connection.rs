@@ -17,7 +17,7 @@ pub(crate) type Params<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 pub(crate) const GLOBAL_HEAD: &str = "SELECT clock_timestamp(), version, (
     SELECT hash FROM events WHERE stream = '00000000-0000-0000-0000-000000000000' ORDER BY n DESC LIMIT 1
-) FROM rules";
+), emptied FROM rules";
 
 pub struct Connection {
     client: Option<Object>,

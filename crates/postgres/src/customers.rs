@@ -9,6 +9,7 @@ use tokio_postgres::Row;
 use uuid::Uuid;
 
 use crate::columns::{Columns, column, strs};
+use crate::jobs::HOLDING_COINS;
 use crate::{Connection, Error, Lock, Result, Tx};
 
 /// All the ids that are one customer.
@@ -182,10 +183,23 @@ impl Connection {
         rows.iter().map(|row| Ok(lot(row)?.1)).collect()
     }
 
+    /// The coins that these purchases granted, for those whose refund is still being looked up.
+    pub async fn lots_on_hold(&self, streams: &[Uuid]) -> Result<Vec<(Uuid, Lot)>> {
+        let sql =
+            format!("SELECT 0, {LOT} FROM lots WHERE stream = ANY ($1) AND part = 0 AND stream IN ({HOLDING_COINS})");
+        self.query(&sql, &[&streams]).await?.iter().map(lot).collect()
+    }
+
     /// Some lots whose time was up by `at` and whose expiry has not been booked, from the `skip`th.
-    pub async fn lapsing_lots(&self, at: Time, skip: i64, limit: i64) -> Result<Vec<Lot>> {
-        let sql = format!("SELECT 0, {LOT} FROM lots WHERE lapses_at <= $1 ORDER BY lapses_at OFFSET $2 LIMIT $3");
-        self.query(&sql, &[&at.utc(), &skip, &limit]).await?.iter().map(|row| Ok(lot(row)?.1)).collect()
+    pub async fn lapsing_lots(&self, environment: Environment, at: Time, skip: i64, limit: i64) -> Result<Vec<Lot>> {
+        let sql = format!(
+            "SELECT 0, {LOT} FROM lots WHERE lapses_at <= $1 AND environment = $4 ORDER BY lapses_at OFFSET $2 LIMIT $3"
+        );
+        self.query(&sql, &[&at.utc(), &skip, &limit, &environment.name()])
+            .await?
+            .iter()
+            .map(|row| Ok(lot(row)?.1))
+            .collect()
     }
 
     /// The periods that ended after `after` and by `through`, earliest first, as (environment, customer, end).

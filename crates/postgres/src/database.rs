@@ -16,6 +16,7 @@ use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::log::Format;
+use crate::rules::NOTE_RESTORE_WITHOUT_PROJECTIONS;
 use crate::{Connection, Error, Gate, Result, Tx, tls};
 
 refinery::embed_migrations!("migrations");
@@ -113,6 +114,11 @@ impl Database {
         Ok(Connection::new(self.0.keyed.get().await?, self.clone()))
     }
 
+    /// A connection for look-ups in the projections, which must be whole.
+    pub async fn read(&self) -> Result<Connection> {
+        self.connect().await?.if_whole().await
+    }
+
     /// A connection to the primary for statements that read whole tables.
     pub async fn scan(&self) -> Result<Connection> {
         Ok(Connection::new(self.0.scanning.get().await?, self.clone()))
@@ -120,11 +126,17 @@ impl Database {
 
     /// A connection for reports, which may be to a replica.
     pub async fn report(&self) -> Result<Connection> {
-        Ok(Connection::new(self.0.replica.as_ref().unwrap_or(&self.0.scanning).get().await?, self.clone()))
+        let pool = self.0.replica.as_ref().unwrap_or(&self.0.scanning);
+        Connection::new(pool.get().await?, self.clone()).if_whole().await
     }
 
+    /// A transaction that may rely on the projections, unless it is a rebuild's.
     pub async fn begin(&self, gate: Gate) -> Result<Tx> {
-        Tx::begin(self.connect().await?, gate).await
+        let tx = Tx::begin(self.connect().await?, gate).await?;
+        if !tx.is_whole && gate != Gate::Rebuild {
+            return Err(Error::Emptied);
+        }
+        Ok(tx)
     }
 
     /// Runs `work`, which commits its transaction, and runs it again if it loses a race.
@@ -156,6 +168,7 @@ impl Database {
         let runner = migrations::runner().set_abort_missing(false).set_grouped(true);
         runner.run_async(&mut *client).await.map_err(|error| Error::Migration(format!("{error:#}")))?;
         client.execute("INSERT INTO rules VALUES ($1, true) ON CONFLICT DO NOTHING", &[&RULES]).await?;
+        client.execute(NOTE_RESTORE_WITHOUT_PROJECTIONS, &[]).await?;
         client.execute("SELECT pg_advisory_unlock($1)", &[&MIGRATION_LOCK]).await?;
         Ok(())
     }

@@ -22,10 +22,12 @@ pub enum Error {
     /// The work must be done again under the exclusive gate, which needs no other locks.
     #[error("the transaction needs too many locks")]
     TooManyLocks,
-    #[error("stream {0} cannot be folded and has been set aside")]
+    #[error("stream {0} cannot be folded and has been set aside; try it again or dismiss it in /v1/attention")]
     SetAside(Uuid),
-    #[error("the database follows rules version {0}, and this release has version {ours}", ours = tillbook_ledger::fold::RULES)]
+    #[error("the database follows rules version {0}, and this release has version {ours}; the newer release upgrades it with `serve` or `rebuild`", ours = tillbook_ledger::fold::RULES)]
     OtherRules(i32),
+    #[error("the projections have been emptied; `tillbook rebuild` makes them again from the log")]
+    Emptied,
     #[error("stored data cannot be read: {0}")]
     Damaged(String),
 }

@@ -247,9 +247,10 @@ impl Connection {
         Ok(self.one(sql, &[]).await?.get(0))
     }
 
-    /// Whether any purchase has been booked, which fixes the opening.
+    /// Whether any purchase has been booked in production, which fixes the opening.
     pub async fn has_booked_charges(&self) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT FROM totals WHERE store <> '') OR EXISTS (SELECT FROM totals_pending WHERE store <> '')";
+        let sql = "SELECT EXISTS (SELECT FROM totals WHERE environment = 'production' AND store <> '')
+            OR EXISTS (SELECT FROM totals_pending WHERE environment = 'production' AND store <> '')";
         Ok(self.one(sql, &[]).await?.get(0))
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod access;
 mod append;
+pub mod attention;
 mod columns;
 mod connection;
 pub mod customers;
@@ -10,6 +11,7 @@ pub mod earnings;
 mod error;
 pub mod idempotency;
 pub mod jobs;
+pub mod jobs_in_trouble;
 pub mod journal;
 pub mod log;
 pub mod messages;
@@ -21,8 +23,11 @@ pub mod rebuild;
 pub mod receivables;
 pub mod refund_requests;
 pub mod repeats;
+mod replay;
 pub mod rollups;
 mod rows;
+pub mod rules;
+pub mod set_aside;
 pub mod staging;
 pub mod status;
 mod tables;

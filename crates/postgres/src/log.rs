@@ -101,6 +101,11 @@ impl Stored {
         self.0.get(5)
     }
 
+    /// None for what a store said, and for what this release cannot read.
+    pub fn own(&self) -> Option<Event> {
+        serde_json::from_slice(self.body()).ok().filter(|_| self.format() == Some(Format::Own))
+    }
+
     pub fn actor(&self) -> Option<&str> {
         self.0.get(7)
     }
@@ -164,6 +169,11 @@ impl Connection {
     pub async fn last_events(&self, stream: Uuid, limit: i64) -> Result<Vec<Stored>> {
         let sql = format!("SELECT {EVENT} FROM events e WHERE stream = $1 ORDER BY n DESC LIMIT $2");
         Ok(self.query(&sql, &[&stream, &limit]).await?.into_iter().map(Stored).rev().collect())
+    }
+
+    pub async fn event(&self, stream: Uuid, n: i32) -> Result<Option<Stored>> {
+        let sql = format!("SELECT {EVENT} FROM events e WHERE stream = $1 AND n = $2");
+        Ok(self.optional(&sql, &[&stream, &n]).await?.map(Stored))
     }
 
     pub async fn events_by_key(&self, keys: &[Uuid]) -> Result<Vec<Stored>> {

@@ -1,87 +1,43 @@
 //! Folds dirty streams into the projections.
 
 use std::collections::{BTreeMap, HashMap};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use futures_util::future::try_join_all;
-use tillbook_ledger::catalog::History;
 use tillbook_ledger::event::Event;
-use tillbook_ledger::fold::{FoldError, RULES, Stream};
+use tillbook_ledger::fold::{RULES, Stream};
 use tillbook_ledger::record::{Effect, Output};
 use tillbook_ledger::{Text, Time};
 use uuid::Uuid;
 
 use crate::columns::{column, strs};
+use crate::jobs::HOLDING_COINS;
 use crate::log::{EVENT, NewEvent, Stored};
 use crate::rebuild::Mode;
+use crate::replay::{Broken, Failure, Run, by_stream};
 use crate::rollups::Deltas;
+use crate::set_aside::{IN_SANDBOX, RESTING, SetAside};
 use crate::tables::Projected;
-use crate::{Connection, Decoder, Error, Lock, MAX_LOCKS, Result, Tx};
+use crate::{Connection, Lock, MAX_LOCKS, Result, Tx};
 
 #[derive(Debug, Default)]
 pub struct Folded {
     pub events: usize,
     pub effects: Vec<Effect>,
-    pub set_aside: Vec<Uuid>,
-}
-
-pub(crate) enum Failure {
-    NeedsHistory,
-    Broken(String),
-}
-
-/// Folds `events` into `stream`, and gives out only what those after number `known` add.
-pub(crate) fn run(
-    id: Uuid,
-    stream: &mut Stream,
-    events: &[Stored],
-    known: i32,
-    history: &History,
-    decoder: Decoder,
-) -> Result<Output, Failure> {
-    let is_replay = stream.folded() == 0;
-    let fold = || {
-        let mut output = Output::default();
-        for event in events {
-            let broken = |cause: String| Failure::Broken(format!("event {}: {cause}", event.n()));
-            if event.n() != stream.folded() + 1 {
-                return Err(broken("the event before it is missing".into()));
-            }
-            let (logged, fold) =
-                (event.decode(decoder).map_err(broken)?, if is_replay { Stream::replay } else { Stream::apply });
-            fold(stream, id, &logged, history, &mut output).map_err(|error| match error {
-                FoldError::NeedsHistory if !is_replay => Failure::NeedsHistory,
-                other => broken(other.to_string()),
-            })?;
-            if event.n() <= known {
-                (output.records, output.effects) = (Vec::new(), Vec::new());
-            }
-        }
-        output.entries.retain(|booked| booked.n > known);
-        Ok(output)
-    };
-    // A sum that overflows, or a bug, must stop one stream and not the projector.
-    catch_unwind(AssertUnwindSafe(fold)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::Broken(message.unwrap_or("the fold panicked").into()))
-    })
-}
-
-pub(crate) fn by_stream(events: &[Stored]) -> impl Iterator<Item = (Uuid, &[Stored])> {
-    events.chunk_by(|a, b| a.stream() == b.stream()).map(|events| (events[0].stream(), events))
+    pub set_aside: Vec<SetAside>,
 }
 
 impl Tx {
     /// Claims dirty streams after `cursor` that no other transaction has claimed.
     pub async fn claim_dirty(&mut self, cursor: Uuid) -> Result<Vec<Uuid>> {
         // OFFSET 0 keeps the lock out of the subquery, so that only the streams returned are locked.
-        let sql = "SELECT stream FROM (
-                SELECT DISTINCT stream FROM dirty
-                WHERE stream > $1 AND stream <> ALL (ARRAY(SELECT stream FROM set_aside WHERE retry_at > now()))
+        let sql = format!(
+            "SELECT stream FROM (
+                SELECT DISTINCT stream FROM dirty WHERE stream > $1 AND stream <> ALL (ARRAY({RESTING}))
                 ORDER BY stream OFFSET 0
             ) marked
-            WHERE pg_try_advisory_xact_lock(uuid_hash_extended(stream, $2)) LIMIT $3";
-        let rows = self.query(sql, &[&cursor, &(Lock::Claim as i64), &(MAX_LOCKS as i64)]).await?;
+            WHERE pg_try_advisory_xact_lock(uuid_hash_extended(stream, $2)) LIMIT $3"
+        );
+        let rows = self.query(&sql, &[&cursor, &(Lock::Claim as i64), &(MAX_LOCKS as i64)]).await?;
         let streams = column(&rows, |row| row.get(0));
         self.note_locks(Lock::Claim, &streams);
         Ok(streams)
@@ -96,9 +52,7 @@ impl Tx {
 
     /// Claims these streams and folds all their marked events. One that fails is set aside; the others go on.
     pub async fn fold(&mut self, streams: &[Uuid]) -> Result<Folded> {
-        if self.rules != RULES {
-            return Err(Error::OtherRules(self.rules));
-        }
+        self.require_own_rules()?;
         let mut folded = Folded::default();
         if streams.is_empty() {
             return Ok(folded);
@@ -115,50 +69,59 @@ impl Tx {
         );
         let mut broken = BTreeMap::new();
         if !unusable.is_empty() {
-            broken = self.refold(&unusable, None, Mode::Repair).await?.broken;
+            broken = self.refold(&unusable, None, Mode::Repair).await?.left_alone();
             (events, states) = (self.marked_events(streams).await?, self.states(streams).await?);
         }
 
-        let (history, decoder) = (self.history.clone(), self.database.decoder());
         let (mut rows, mut deltas, mut done) = (Projected::default(), Deltas::default(), Vec::new());
         for (id, events) in by_stream(&events) {
             if broken.contains_key(&id) {
                 continue;
             }
-            let mut stream = states.remove(&id).flatten().unwrap_or_default();
-            let (known, last) = (stream.folded(), events[events.len() - 1].n());
-            let mut result = run(id, &mut stream, events, known, &history, decoder);
-            if matches!(result, Err(Failure::NeedsHistory)) {
-                let mut all = self.events_of(&[id]).await?;
-                all.retain(|event| event.n() <= last);
-                stream = Stream::default();
-                result = run(id, &mut stream, &all, known, &history, decoder);
-            }
-            match result {
-                Ok(output) => {
+            let saved = states.remove(&id).flatten().unwrap_or_default();
+            match self.fold_stream(id, saved, events).await? {
+                Ok((mut stream, output)) => {
                     rows.add(id, &mut stream, &output.entries, &output.records);
                     output.entries.iter().for_each(|booked| deltas.add(booked));
                     folded.effects.extend(output.effects);
                     folded.events += events.len();
-                    done.push((id, last));
+                    done.push((id, stream.folded()));
                 }
-                Err(Failure::Broken(reason)) => drop(broken.insert(id, reason)),
-                Err(Failure::NeedsHistory) => unreachable!("a replay has the whole history"),
+                Err(failure) => {
+                    broken.insert(id, failure);
+                }
             }
         }
         self.write(rows, deltas, &done).await?;
-        for (stream, reason) in broken {
-            tracing::error!(%stream, reason, "a stream cannot be folded and is set aside");
-            let sql = "INSERT INTO set_aside VALUES ($1, $2, now(), now() + '1 minute')
-                ON CONFLICT (stream) DO UPDATE SET reason = excluded.reason, retry_at = excluded.retry_at";
-            self.execute(sql, &[&stream, &reason.replace('\0', "")]).await?;
+        for (stream, broken) in broken {
+            folded.set_aside.push(self.set_aside(stream, &broken).await?);
             // An upgrade folds streams that have no mark, and only a mark has one waited for and tried again.
             if !events.iter().any(|event| event.stream() == stream) {
                 self.append(&[NewEvent::own(stream, None, &Event::Reviewed {})]).await?;
             }
-            folded.set_aside.push(stream);
         }
         Ok(folded)
+    }
+
+    /// Folds `events` into a saved state, or replays the stream if they reach further back than it does.
+    async fn fold_stream(
+        &self,
+        id: Uuid,
+        mut stream: Stream,
+        events: &[Stored],
+    ) -> Result<Result<(Stream, Output), Broken>> {
+        let known = stream.folded();
+        let decoder = self.database.decoder();
+        match Run::new(id, events, &self.history, decoder).fold(&mut stream, events, known) {
+            Ok(output) => Ok(Ok((stream, output))),
+            Err(Failure::Broken(broken)) => Ok(Err(broken)),
+            Err(Failure::NeedsHistory) => {
+                let last = events[events.len() - 1].n();
+                let mut all = self.events_of(&[id]).await?;
+                all.retain(|event| event.n() <= last);
+                Ok(Run::new(id, &all, &self.history, decoder).replay(&all, known))
+            }
+        }
     }
 
     /// Clears marks only up to the numbers in `done`: later events may have been appended meanwhile.
@@ -191,17 +154,33 @@ impl Connection {
         Ok(rows.iter().map(|row| (row.get(0), state(row))).collect())
     }
 
-    /// The dirty streams that bear on these customers' coins. It starts from the marks, of which there are few.
-    pub async fn dirty_streams_of(&self, customers: &[Text]) -> Result<Vec<Uuid>> {
-        let sql = "SELECT DISTINCT stream FROM dirty d WHERE customer = ANY ($1)
-            OR EXISTS (SELECT FROM charges c WHERE c.stream = d.stream AND c.holder = ANY ($1) OFFSET 0)";
-        Ok(column(&self.query(sql, &[&strs(customers)]).await?, |row| row.get(0)))
+    /// The streams with news of these customers' coins: events that are not folded, or a refund that is being looked
+    /// up. It starts from the marks and those lookups, of which there are few.
+    pub async fn unsettled_streams_of(&self, customers: &[Text]) -> Result<Vec<Uuid>> {
+        let sql = format!(
+            "SELECT DISTINCT stream FROM (SELECT stream, customer FROM dirty UNION ALL SELECT *, NULL FROM ({HOLDING_COINS}) h) d
+            WHERE customer = ANY ($1) OR EXISTS (SELECT FROM charges c WHERE c.stream = d.stream AND c.holder = ANY ($1) OFFSET 0)"
+        );
+        Ok(column(&self.query(&sql, &[&strs(customers)]).await?, |row| row.get(0)))
     }
 
-    /// Some streams with events recorded by `time` that have not been folded.
+    /// Some streams with events recorded by `time` that have not been folded, less those set aside in the sandbox.
+    /// An event that seems to be from the future was recorded before the clock was turned back.
     pub async fn dirty_by(&self, time: Time) -> Result<Vec<Uuid>> {
-        let sql = "SELECT DISTINCT stream FROM dirty WHERE since <= $1 ORDER BY stream LIMIT $2";
-        Ok(column(&self.query(sql, &[&time.utc(), &(MAX_LOCKS as i64)]).await?, |row| row.get(0)))
+        let sql = format!(
+            "SELECT DISTINCT stream FROM dirty WHERE (since <= $1 OR since > clock_timestamp())
+                AND stream <> ALL (ARRAY({IN_SANDBOX})) ORDER BY stream LIMIT $2"
+        );
+        Ok(column(&self.query(&sql, &[&time.utc(), &(MAX_LOCKS as i64)]).await?, |row| row.get(0)))
+    }
+
+    /// The purchases in these apps that are waiting to be acknowledged, and that no job and no news is about.
+    /// The job that acknowledges a purchase has its stream's id.
+    pub async fn streams_to_acknowledge(&self, apps: &[&str], limit: i64) -> Result<Vec<Uuid>> {
+        let sql = "SELECT stream FROM streams s WHERE acknowledge_in = ANY ($1)
+            AND NOT EXISTS (SELECT FROM jobs WHERE id = s.stream) AND NOT EXISTS (SELECT FROM dirty WHERE stream = s.stream)
+            ORDER BY acknowledge_by DESC NULLS LAST LIMIT $2";
+        Ok(column(&self.query(sql, &[&apps, &limit]).await?, |row| row.get(0)))
     }
 
     /// The streams that a catalog version logged at `logged_at` may concern: all with charges if `everything`,

@@ -13,6 +13,9 @@ use crate::{Connection, Result};
 const CHARGE: &str = "stream, key, reference, environment, store, app, product, kind, country, quantity, customer, holder,
     creator, purchased_at, access_from, access_until, currency, gross, proceeds, refunded_share, refunded, before_opening, waits";
 
+const IS_UNDISMISSED: &str =
+    "NOT EXISTS (SELECT FROM dismissals d WHERE d.purchase = c.stream AND d.kind = $1 AND d.subject = c.key)";
+
 #[derive(Clone, Debug)]
 pub struct Charge {
     pub stream: Uuid,
@@ -97,30 +100,45 @@ impl Connection {
         self.charges(rest, &[&environment.name(), &strs(ids), &at.utc(), &stream, &&*key, &limit]).await
     }
 
-    /// The newest charges that wait for `wait`, of those bought by `through`.
+    /// The newest charges that wait for `wait`, of those bought by `through`, unless they were dismissed as `kind`.
     pub async fn charges_waiting(
         &self,
         environment: Environment,
         wait: Wait,
         through: Time,
+        kind: &str,
         limit: i64,
     ) -> Result<Vec<Charge>> {
-        let rest = "WHERE waits IS NOT NULL AND $2 = ANY (string_to_array(waits, ',')) AND environment = $1 AND purchased_at <= $3
-            ORDER BY purchased_at DESC LIMIT $4";
-        self.charges(rest, &[&environment.name(), &wait.name(), &through.utc(), &limit]).await
+        let rest = format!(
+            "c WHERE {IS_UNDISMISSED} AND environment = $2 AND waits IS NOT NULL AND $3 = ANY (string_to_array(waits, ','))
+                AND purchased_at <= $4 ORDER BY purchased_at DESC LIMIT $5"
+        );
+        self.charges(&rest, &[&kind, &environment.name(), &wait.name(), &through.utc(), &limit]).await
     }
 
-    /// The newest charges of purchases that Google will refund after `from` and by `to` unless they are acknowledged.
+    /// The oldest charges of purchases that Google will refund after `from` and by `to` unless they are acknowledged,
+    /// unless they were dismissed as `kind`.
     pub async fn charges_unacknowledged(
         &self,
         environment: Environment,
         from: Time,
         to: Time,
+        kind: &str,
         limit: i64,
     ) -> Result<Vec<Charge>> {
-        let rest = "WHERE environment = $1 AND stream IN (SELECT stream FROM streams WHERE acknowledge_by > $2 AND acknowledge_by <= $3)
-            ORDER BY purchased_at LIMIT $4";
-        self.charges(rest, &[&environment.name(), &from.utc(), &to.utc(), &limit]).await
+        let rest = format!(
+            "c WHERE {IS_UNDISMISSED} AND environment = $2
+                AND stream IN (SELECT stream FROM streams WHERE acknowledge_by > $3 AND acknowledge_by <= $4)
+            ORDER BY purchased_at LIMIT $5"
+        );
+        self.charges(&rest, &[&kind, &environment.name(), &from.utc(), &to.utc(), &limit]).await
+    }
+
+    /// Who has access to any of these products at `at` in production, each id once.
+    pub async fn customers_with_access(&self, products: &[&str], at: Time) -> Result<Vec<Text>> {
+        let sql = "SELECT DISTINCT customer FROM charges WHERE product = ANY ($1) AND environment = 'production'
+            AND access_from <= $2 AND access_until > $2 AND customer IS NOT NULL";
+        Ok(self.query(sql, &[&products, &at.utc()]).await?.iter().map(|row| row.text(0)).collect())
     }
 
     /// The periods that ran out after `from` and by `to`, and are the last of their subscriptions.

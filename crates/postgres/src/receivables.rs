@@ -1,6 +1,10 @@
 //! What the books expect from the stores, at the grain of their reports.
 
+use std::collections::BTreeSet;
+
+use chrono::NaiveDate;
 use futures_util::{Stream, StreamExt};
+use tillbook_ledger::record::Trade;
 use tillbook_ledger::{Store, Text, Time};
 use tokio_postgres::Row;
 
@@ -20,6 +24,16 @@ pub struct Expected {
     pub currency: Text,
     pub gross: i128,
     pub proceeds: i128,
+}
+
+/// What the books have of an order, in proceeds.
+#[derive(Clone, Debug)]
+pub struct KnownOrder {
+    pub order: Text,
+    pub is_before_opening: bool,
+    pub sale: i128,
+    /// Those in the month or, if it has none, those near it.
+    pub refunds: i128,
 }
 
 fn expected(row: &Row) -> Expected {
@@ -67,18 +81,38 @@ impl Connection {
         Ok(self.client().query_raw(&sql, params.iter().copied()).await?.map(|row| Ok(expected(&row?))))
     }
 
-    /// For those of these Google orders that the books know: whether each is from before the opening, the
-    /// proceeds of its sale, and those of its refunds from `from` until before `until`.
-    pub async fn known_orders(&self, orders: &[&str], from: Time, until: Time) -> Result<Vec<(Text, bool, [i128; 2])>> {
+    /// Those of these Google orders that the books know. `lag_ms` is how far outside the month a refund may lie.
+    pub async fn known_orders(&self, orders: &[&str], from: Time, until: Time, lag_ms: i64) -> Result<Vec<KnownOrder>> {
         let sql = "SELECT c.reference, c.early, e.* FROM (
                 SELECT reference, stream, bool_and(before_opening) AS early FROM charges
                 WHERE reference = ANY ($1) AND store = 'google' AND environment = 'production' GROUP BY 1, 2
             ) c, LATERAL (
-                SELECT sum(store_receivable) FILTER (WHERE kind = 'sale'),
-                    sum(store_receivable) FILTER (WHERE kind = 'refund' AND effective_at >= $2 AND effective_at < $3)
-                FROM entries WHERE stream = c.stream AND reference = c.reference
+                SELECT sum(store_receivable) FILTER (WHERE kind = 'sale'), coalesce(
+                    sum(store_receivable) FILTER (WHERE kind = 'refund' AND effective_at >= $2 AND effective_at < $3),
+                    sum(store_receivable) FILTER (WHERE kind = 'refund' AND effective_at >= $4 AND effective_at < $5)
+                ) FROM entries WHERE stream = c.stream AND reference = c.reference
             ) e";
-        let rows = self.query(sql, &[&orders, &from.utc(), &until.utc()]).await?;
-        Ok(column(&rows, |row| (row.text(0), row.get(1), [row.total(2), row.total(3)])))
+        let params: Params =
+            &[&orders, &from.utc(), &until.utc(), &from.plus(-lag_ms).utc(), &until.plus(lag_ms).utc()];
+        Ok(column(&self.query(sql, params).await?, |row| KnownOrder {
+            order: row.text(0),
+            is_before_opening: row.get(1),
+            sale: row.total(2),
+            refunds: row.total(3),
+        }))
+    }
+
+    /// The posted periods that these trades bear on, as their stores and first days.
+    pub async fn periods_awaiting(&self, trades: &[Trade]) -> Result<Vec<(Store, NaiveDate)>> {
+        let sql = "SELECT store, first_day FROM awaited_sales WHERE reference = ANY ($1) AND reference <> ''
+            UNION SELECT store, first_day FROM awaited_sales a WHERE reference = '' AND EXISTS (
+                SELECT FROM unnest($2::text[], $3::date[]) t (store, day)
+                WHERE t.store = a.store AND day BETWEEN first_day AND last_day
+            )";
+        let references = column(trades, |trade| trade.reference.as_str());
+        let days = BTreeSet::from_iter(trades.iter().map(|trade| (trade.store.name(), trade.day)));
+        let (stores, days): (Vec<&str>, Vec<NaiveDate>) = days.into_iter().unzip();
+        let rows = self.query(sql, &[&references, &stores, &days]).await?;
+        rows.iter().map(|row| Ok((row.named(0)?, row.get(1)))).collect()
     }
 }

@@ -171,7 +171,7 @@ impl Tx {
         self.take_turn(&format!("{rollup:?}")).await?;
         // Just after a rebuild there are no statistics, and the planner would sort the whole journal to group it.
         self.client().batch_execute("SET LOCAL enable_sort = off").await?;
-        let correction = if mode == Mode::Repair { format!(", corrected AS ({correction})") } else { String::new() };
+        let correction = if mode >= Mode::Repair { format!(", corrected AS ({correction})") } else { String::new() };
         Ok(self
             .one(&format!("WITH differences AS ({differences}){correction} SELECT count(*) FROM differences"), &[])
             .await?

@@ -19,6 +19,9 @@ pub struct Staged {
     /// As (alias, customer).
     pub alias: Option<(Text, Text)>,
     pub expires_at: Option<Time>,
+    /// For a purchase: its transaction id or, where that is not known, its stream.
+    pub transaction_id: Option<Text>,
+    pub purchase: Option<Uuid>,
     pub body: String,
 }
 
@@ -40,7 +43,8 @@ impl Staging {
         let sql = r#"DROP TABLE IF EXISTS pg_temp.staged;
             CREATE TEMPORARY TABLE staged (
                 place bigint PRIMARY KEY, line bigint, key uuid, stream uuid,
-                alias text COLLATE "C", customer text COLLATE "C", expires_at timestamptz, body text
+                alias text COLLATE "C", customer text COLLATE "C", expires_at timestamptz, body text,
+                transaction_id text COLLATE "C", purchase uuid
             )"#;
         connection.client().batch_execute(sql).await?;
         Ok(Self(connection))
@@ -48,7 +52,7 @@ impl Staging {
 
     pub async fn add(&self, rows: &[Staged]) -> Result<()> {
         let sql = "INSERT INTO staged SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::uuid[], $4::uuid[],
-            $5::text[], $6::text[], $7::timestamptz[], $8::text[])";
+            $5::text[], $6::text[], $7::timestamptz[], $8::text[], $9::text[], $10::uuid[])";
         let params: Params = &[
             &column(rows, |row| row.place),
             &column(rows, |row| row.line),
@@ -58,6 +62,8 @@ impl Staging {
             &column(rows, |row| row.alias.as_ref().map(|it| it.1.as_str())),
             &column(rows, |row| row.expires_at.map(Time::utc)),
             &column(rows, |row| &row.body),
+            &column(rows, |row| row.transaction_id.as_deref()),
+            &column(rows, |row| row.purchase),
         ];
         self.0.execute(sql, params).await.map(drop)
     }
@@ -83,9 +89,22 @@ impl Staging {
         Ok(rows.map(move |row| Ok(row.map(|row| (row.get(0), clash(row.get(1)), row.get(2)))?)))
     }
 
-    /// Drops the rows that an earlier import brought in, and counts them.
+    /// Drops the rows that an earlier import brought in, and counts them. A purchase stays if the books lack it, or
+    /// if its job, which has the row's key as its id, was given up.
     pub async fn drop_imported(&self) -> Result<u64> {
-        self.0.execute("DELETE FROM staged s USING events e WHERE e.key = s.key", &[]).await
+        let sql = "DELETE FROM staged s USING events e WHERE e.key = s.key AND (
+            s.transaction_id IS NULL AND s.purchase IS NULL
+            OR NOT EXISTS (SELECT FROM jobs WHERE id = s.key AND given_up_at IS NOT NULL) AND (
+                EXISTS (SELECT FROM named_charges WHERE name = s.transaction_id)
+                OR EXISTS (SELECT FROM charges WHERE stream = s.purchase)
+            )
+        )";
+        self.0.execute(sql, &[]).await
+    }
+
+    /// How many of the rows were imported before.
+    pub async fn count_imported(&self) -> Result<u64> {
+        Ok(self.0.one("SELECT count(*) FROM staged JOIN events USING (key)", &[]).await?.get::<_, i64>(0) as u64)
     }
 
     /// The next rows, as (place, body).

@@ -1,9 +1,8 @@
 //! How far behind the service is, and how the server is set up.
 
-use tillbook_ledger::{Text, Time};
-use uuid::Uuid;
+use tillbook_ledger::Text;
 
-use crate::columns::{Columns, column};
+use crate::columns::Columns;
 use crate::{Connection, Result};
 
 /// Due, running or waiting to retry; not merely scheduled.
@@ -19,6 +18,7 @@ pub struct Counts {
     /// How long the oldest unfolded event and the oldest job have waited.
     pub lag_seconds: f64,
     pub job_age_seconds: f64,
+    pub is_whole: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ impl Connection {
                 marks.streams + (SELECT count(*) FROM streams WHERE (SELECT NOT upgraded FROM rules) AND rules <> (SELECT version FROM rules)),
                 queued.jobs + (SELECT count(*) FROM announcements), queued.failing, (SELECT count(*) FROM set_aside),
                 coalesce(extract(epoch FROM now() - marks.oldest), 0)::float8,
-                coalesce(extract(epoch FROM now() - queued.oldest), 0)::float8
+                coalesce(extract(epoch FROM now() - queued.oldest), 0)::float8, (SELECT emptied = 0 FROM rules)
             FROM (SELECT count(DISTINCT stream) AS streams, min(since) AS oldest FROM dirty) marks, (
                 SELECT count(*) AS jobs, count(*) FILTER (WHERE failures > 0) AS failing,
                     min(created_at) FILTER (WHERE lane <> 'schedule') AS oldest
@@ -52,13 +52,8 @@ impl Connection {
             set_aside: row.get(4),
             lag_seconds: row.get::<_, f64>(5).max(0.0),
             job_age_seconds: row.get::<_, f64>(6).max(0.0),
+            is_whole: row.get(7),
         })
-    }
-
-    /// The streams that cannot be folded, as (stream, reason, since).
-    pub async fn set_aside(&self) -> Result<Vec<(Uuid, Text, Time)>> {
-        let rows = self.query("SELECT stream, reason, since FROM set_aside ORDER BY since LIMIT 1000", &[]).await?;
-        Ok(column(&rows, |row| (row.get(0), row.text(1), row.time(2))))
     }
 
     pub async fn server(&self) -> Result<Server> {

@@ -9,10 +9,13 @@ use uuid::Uuid;
 
 use crate::rows::{Fields, Rows, Table};
 
+/// Where the journal is in `TABLES`.
+pub const ENTRIES: usize = 0;
+
 #[rustfmt::skip]
-pub static TABLES: [Table; 9] = [
+pub static TABLES: [Table; 12] = [
     Table { name: "entries", key: &["stream", "n", "line"], values: &[] },
-    Table { name: "streams", key: &["stream"], values: &["folded", "rules", "acknowledge_by", "state"] },
+    Table { name: "streams", key: &["stream"], values: &["folded", "rules", "acknowledge_by", "state", "acknowledge_in"] },
     Table { name: "charges", key: &["stream", "key"], values: &[
         "reference", "environment", "store", "app", "product", "kind", "country", "quantity", "customer", "holder",
         "creator", "purchased_at", "access_from", "access_until", "currency", "gross", "proceeds", "refunded_share",
@@ -29,10 +32,13 @@ pub static TABLES: [Table; 9] = [
     Table { name: "refund_requests", key: &["stream", "delivery_id"], values: &[
         "store", "app", "environment", "reference", "reason", "requested_at", "deadline", "answered_at", "answer",
     ] },
+    Table { name: "unreadable", key: &["stream", "n"], values: &["environment", "store", "kind", "delivery_id", "recorded_at"] },
+    Table { name: "dismissals", key: &["stream"], values: &["kind", "purchase", "subject"] },
+    Table { name: "awaited_sales", key: &["stream", "reference"], values: &["store", "first_day", "last_day"] },
 ];
 
 /// Rows for each of `TABLES`, in that order.
-pub struct Projected(pub [Rows; 9]);
+pub struct Projected(pub [Rows; TABLES.len()]);
 
 impl Default for Projected {
     fn default() -> Self {
@@ -42,9 +48,23 @@ impl Default for Projected {
 
 impl Projected {
     pub fn add(&mut self, id: Uuid, stream: &mut Stream, booked: &[Booked], records: &[Record]) {
-        let [entries, streams, charges, restores, lots, customers, runs, payouts, requests] = &mut self.0;
+        let [
+            entries,
+            streams,
+            charges,
+            restores,
+            lots,
+            customers,
+            runs,
+            payouts,
+            requests,
+            unreadable,
+            dismissals,
+            awaited,
+        ] = &mut self.0;
         let state = stream.save();
-        streams.row().value(id).value(stream.folded()).value(RULES).time(stream.acknowledge_by()).value(state);
+        let row = streams.row().value(id).value(stream.folded()).value(RULES).time(stream.acknowledge_by());
+        row.value(state).value(stream.acknowledgement().map(|due| &*due.purchase.app));
         booked.iter().for_each(|booked| entry(entries.row().value(id), booked));
         for record in records {
             match record {
@@ -73,6 +93,17 @@ impl Projected {
                     let row = row.value(&*request.reference).value(&*request.reason);
                     let (at, answer) = answer.map(|(at, answer)| (at, serde_json::json!(answer).to_string())).unzip();
                     row.time(request.requested_at).time(request.deadline).time(at).value(answer);
+                }
+                Record::Unreadable { n, recorded_at, what } => {
+                    let row = unreadable.row().value(id).value(n).value(what.environment.name());
+                    row.value(what.store.name()).value(&*what.kind).text(&what.delivery_id).time(*recorded_at);
+                }
+                Record::Dismissal(dismissal) => {
+                    let row = dismissals.row().value(id).value(&*dismissal.kind);
+                    row.value(dismissal.purchase).value(&*dismissal.subject);
+                }
+                Record::AwaitedSale { reference, store, first, last } => {
+                    awaited.row().value(id).value(&**reference).value(store.name()).value(first).value(last);
                 }
             }
         }

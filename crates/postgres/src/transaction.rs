@@ -31,6 +31,8 @@ const LOCK: &str = "SELECT count(pg_advisory_xact_lock(uuid_hash_extended(id, $2
 pub enum Gate {
     Shared,
     Exclusive,
+    /// As `Shared`, for the one kind of work that may go on while the projections are not whole.
+    Rebuild,
     /// For long work that neither appends nor folds, and must not hold up a global event and all behind it.
     None,
 }
@@ -49,6 +51,7 @@ pub struct Tx {
     gate: Gate,
     held: HashSet<(Lock, Uuid)>,
     pub(crate) rules: i32,
+    pub is_whole: bool,
     /// The time of every event that it appends.
     pub now: Time,
     pub history: Arc<History>,
@@ -67,7 +70,7 @@ impl Connection {
     /// The caller sets `in_transaction` beforehand.
     pub(crate) async fn enter<T>(&self, gate: Gate, first: impl Future<Output = Result<T>>) -> Result<(Row, T)> {
         let pass = match gate {
-            Gate::Shared => "SELECT pg_advisory_xact_lock_shared(1953066092, 0)",
+            Gate::Shared | Gate::Rebuild => "SELECT pg_advisory_xact_lock_shared(1953066092, 0)",
             Gate::Exclusive => "SELECT pg_advisory_xact_lock(1953066092, 0)",
             Gate::None => "SELECT",
         };
@@ -106,7 +109,8 @@ impl Tx {
 
     pub(crate) async fn new(connection: Connection, gate: Gate, head: &Row) -> Result<Self> {
         let history = connection.history_at(head).await?;
-        Ok(Self { connection, gate, held: HashSet::new(), rules: head.get(1), now: head.time(0), history })
+        let is_whole = head.get::<_, i32>("emptied") == 0;
+        Ok(Self { connection, gate, held: HashSet::new(), rules: head.get(1), is_whole, now: head.time(0), history })
     }
 
     /// Executes a last statement and commits, in one round trip. If the statement fails, the commit rolls back.

@@ -31,13 +31,20 @@ pub fn status(code: Code) -> StatusCode {
         NotFound => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         RequestTimeout => StatusCode::REQUEST_TIMEOUT,
-        OwnedByAnotherCustomer | AliasTaken | RequestClosed | ConsentRequired | OpeningFixed | NameTaken => {
-            StatusCode::CONFLICT
-        }
+        OwnedByAnotherCustomer
+        | CreatorDiffers
+        | NothingToRetry
+        | AliasTaken
+        | RequestClosed
+        | ConsentRequired
+        | OpeningFixed
+        | NameTaken => StatusCode::CONFLICT,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         InvalidField | IdempotencyKeyReused | InsufficientBalance | UnknownWallet | MissingRate | InvalidPurchase
         | StoreNotConfigured | MonthNotEnded => StatusCode::UNPROCESSABLE_ENTITY,
-        Backlog | StreamSetAside | StoreUnavailable | Overloaded | Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Backlog | StreamSetAside | RebuildNeeded | StoreUnavailable | Overloaded | Unavailable => {
+            StatusCode::SERVICE_UNAVAILABLE
+        }
         Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
@@ -47,7 +54,9 @@ impl From<Error> for Problem {
         let (code, status) = (error.code(), status(error.code()));
         let (detail, field) = match error {
             Error::Refused(refusal) => (refusal.detail, refusal.field),
-            Error::Database(cause) if code == Code::StreamSetAside => (cause.to_string(), None),
+            Error::Database(cause) if matches!(code, Code::StreamSetAside | Code::RebuildNeeded) => {
+                (cause.to_string(), None)
+            }
             // What the database said is for the operator, not for whoever called.
             Error::Database(cause) => {
                 tracing::warn!(%cause, "a request failed");

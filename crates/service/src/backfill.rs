@@ -6,6 +6,7 @@ use tillbook_google::Void;
 use tillbook_ledger::fact::{ChargeKind, TokenKind};
 use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Store, Text, Time, id};
+use tillbook_postgres::jobs::NewJob;
 use tillbook_postgres::log::{Format, NewEvent};
 
 use crate::ingest::apple_event;
@@ -16,6 +17,8 @@ use crate::{Code, Result, Service, now};
 const OVERLAP_MS: i64 = 8 * DAY_MS;
 /// How far back a backfill reads lapsed subscriptions again, unless it is given a time.
 const REREAD_MS: i64 = 180 * DAY_MS;
+/// Google forgets a token 60 days after its subscription has expired.
+const GOOGLE_REREAD_MS: i64 = 59 * DAY_MS;
 const TRIES: u32 = 6;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -50,6 +53,14 @@ struct Progress {
     unfinished: Option<((Time, Time), String)>,
 }
 
+impl Progress {
+    /// What was saved while the clock was ahead says nothing about the time since.
+    fn is_from_the_future(&self, now: Time) -> bool {
+        let searched_until = self.unfinished.as_ref().map(|((_, until), _)| *until);
+        self.complete_through.max(searched_until) > Some(now.plus(HOUR_MS))
+    }
+}
+
 impl Service {
     /// Searches from `since`, or as far back as the store allows. An interrupted search goes on where it stopped.
     pub async fn backfill(
@@ -77,7 +88,10 @@ impl Service {
                     tracing::warn!(cause, "the backfill will go on after a wait");
                     tokio::time::sleep(wait.unwrap_or(backoff(failures - 1))).await;
                 }
-                Setback::Retry(cause, _) | Setback::GiveUp(cause) => return Err(Code::StoreUnavailable.because(cause)),
+                Setback::Unreadable(_) if failures < TRIES => tokio::time::sleep(backoff(failures - 1)).await,
+                Setback::Retry(cause, _) | Setback::GiveUp(cause) | Setback::Unreadable(cause) => {
+                    return Err(Code::StoreUnavailable.because(cause));
+                }
                 Setback::Later(_) => unreachable!("a search is not scheduled"),
             }
         }
@@ -87,7 +101,7 @@ impl Service {
     pub(crate) async fn catch_up_with(&self, store: Store) -> Outcome {
         let mut counts = Backfilled::default();
         self.search_all(store, None, &mut counts, &|_| {}).await.map_err(|setback| match setback {
-            Setback::GiveUp(cause) => Setback::Retry(cause, None),
+            Setback::GiveUp(cause) | Setback::Unreadable(cause) => Setback::Retry(cause, None),
             other => other,
         })?;
         tracing::info!(store = store.name(), counts.fetched, counts.added, counts.rereading, "caught up");
@@ -133,7 +147,8 @@ impl Service {
         report: &(dyn Fn(Backfilled) + Sync),
     ) -> Outcome {
         let name = format!("backfill {} {} {}", source.store, source.app, source.environment);
-        let mut progress: Progress = self.database.connect().await?.progress(&name).await?.unwrap_or_default();
+        let saved: Option<Progress> = self.database.connect().await?.progress(&name).await?;
+        let mut progress = saved.filter(|saved| !saved.is_from_the_future(now())).unwrap_or_default();
         let (earliest, complete_through) = (source.earliest(now()), progress.complete_through);
         let mut start =
             since.or(complete_through.map(|through| through.plus(-OVERLAP_MS))).unwrap_or_default().max(earliest);
@@ -194,6 +209,9 @@ impl Service {
                 Err(rejection) => {
                     tracing::warn!(check = %rejection, "a notification in Apple's history was refused");
                     counts.refused += 1;
+                    // The job fails in the same way, and so brings it to a person.
+                    let task = Task::LogNotification { environment: source.environment, signed: payload.into() };
+                    self.database.connect().await?.enqueue_unless_known(vec![task.job()]).await?;
                 }
             }
         }
@@ -244,25 +262,31 @@ impl Service {
 
     /// Queues a lookup of each subscription that passed its expiry with no renewal in the log.
     async fn reread_lapsed_subscriptions(&self, store: Store, since: Option<Time>) -> Result<u64> {
-        let (name, until, connection) = (format!("reread {store}"), now(), self.database.scan().await?);
+        let (name, until) = (format!("reread {store}"), now());
+        let connection = self.database.scan().await?.if_whole().await?;
+        let last = connection.progress::<Time>(&name).await?.filter(|last| *last <= until);
         // A day's overlap reads each twice, which catches a renewal that was collected late.
-        let since = since.or(connection.progress::<Time>(&name).await?.map(|last| last.plus(-DAY_MS)));
-        let since = since.filter(|since| *since != Time::EPOCH).unwrap_or(until.plus(-REREAD_MS));
+        let since = since.or(last.map(|last| last.plus(-DAY_MS)));
+        let mut since = since.filter(|since| *since != Time::EPOCH).unwrap_or(until.plus(-REREAD_MS));
+        if store == Store::Google {
+            since = since.max(until.plus(-GOOGLE_REREAD_MS));
+        }
         let mut charges = connection.lapsed_periods(since, until).await?;
         charges.retain(|charge| {
             charge.store == Some(store) && (store == Store::Google || self.stores.apple.contains_key(&charge.app))
         });
         for charges in charges.chunks(1000) {
             let states = connection.states(&Vec::from_iter(charges.iter().map(|charge| charge.stream))).await?;
-            let tasks = charges.iter().filter_map(|charge| {
+            let jobs = charges.iter().filter_map(|charge| {
                 let purchase = states.get(&charge.stream)?.as_ref()?.purchase()?.clone();
                 let (app, environment, transaction_id) = (purchase.app, charge.environment, charge.reference.clone());
-                Some(match store {
+                let task = match store {
                     Store::Apple => Task::FetchTransaction { app, environment, transaction_id, customer: None },
                     Store::Google => Task::LookUp { package: app, token: purchase.id, kind: TokenKind::Subscription },
-                })
+                };
+                Some(NewJob { environment, ..task.job() })
             });
-            connection.enqueue(tasks.map(Task::job).collect()).await?;
+            connection.enqueue(jobs.collect()).await?;
         }
         connection.save_progress(&name, &until).await?;
         Ok(charges.len() as u64)

@@ -17,7 +17,7 @@ pub fn content(format: Format, body: &[u8], recorded_at: Time) -> Result<Content
                 tillbook_apple::decode(&Packed::from_bytes(body)?).facts
             }
             Format::GoogleNotification => Push::from_bytes(body)?.decode(recorded_at).facts,
-            Format::GoogleLookup => serde_json::from_slice::<Answer>(body)?.facts()?,
+            Format::GoogleLookup => serde_json::from_slice::<Answer>(body)?.facts(),
             Format::GoogleVoid => serde_json::from_slice::<Void>(body)?.decode().1,
         }))
     };
@@ -75,4 +75,12 @@ pub fn describe(event: &Stored) -> Description {
         }
     };
     read().unwrap_or_else(|_| Description { kind: "unreadable".into(), ..Description::default() })
+}
+
+/// A notification as its store wrote it, with what is signed inside it decoded.
+pub fn payload(event: &Stored) -> Value {
+    match event.format() {
+        Some(Format::AppleNotification) => Packed::from_bytes(event.body()).map(|it| it.payload()).unwrap_or_default(),
+        _ => describe(event).content,
+    }
 }

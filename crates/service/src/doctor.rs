@@ -129,6 +129,8 @@ impl Service {
         );
         let keeps_up = counts.lag_seconds < 60.0 && counts.set_aside + counts.failing_jobs == 0;
         checks.add("backlog", keeps_up, backlog, "See that `tillbook serve` is running, and read GET /v1/attention.");
+        let projections = if counts.is_whole { "whole" } else { "emptied" };
+        checks.add("projections", counts.is_whole, projections, "Run `tillbook rebuild`.");
         Ok(())
     }
 

@@ -12,7 +12,7 @@ named_enum! {
         MalformedRequest, NotAuthentic, Unauthorized, Forbidden, NotFound, MethodNotAllowed, RequestTimeout,
         TooLarge, InvalidField, IdempotencyKeyRequired, IdempotencyKeyReused, InsufficientBalance, UnknownWallet,
         MissingRate, InvalidPurchase, StoreNotConfigured, ConsentRequired, OwnedByAnotherCustomer, AliasTaken,
-        RequestClosed, OpeningFixed, MonthNotEnded, NameTaken, Backlog, StreamSetAside, StoreUnavailable,
+        CreatorDiffers, RequestClosed, NothingToRetry, RebuildNeeded, OpeningFixed, MonthNotEnded, NameTaken, Backlog, StreamSetAside, StoreUnavailable,
         Overloaded, Unavailable, Internal,
     }
 }
@@ -49,6 +49,7 @@ impl Error {
         match self {
             Self::Refused(refusal) => refusal.code,
             Self::Database(SetAside(_)) => Code::StreamSetAside,
+            Self::Database(Emptied) => Code::RebuildNeeded,
             Self::Database(Unavailable(_) | Conflict | TooManyLocks | OtherRules(_)) => Code::Unavailable,
             Self::Database(BadUrl(_) | Statement(_) | Migration(_) | Damaged(_)) => Code::Internal,
         }

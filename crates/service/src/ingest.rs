@@ -50,7 +50,7 @@ pub(crate) fn apple_event(verified: Verified) -> (NewEvent, apple::Decoded) {
 
 pub(crate) fn lookup_event(answer: &google::Answer) -> Result<NewEvent> {
     let event = NewEvent::new(answer.stream(), None, Format::GoogleLookup, serde_json::to_vec(answer)?);
-    Ok(NewEvent { customer: named_customer(&answer.facts()?), ..event })
+    Ok(NewEvent { customer: named_customer(&answer.facts()), ..event })
 }
 
 pub(crate) fn apple_refusal(rejection: apple::Rejection, code: Code) -> Error {

@@ -17,6 +17,7 @@ pub mod rebuild;
 pub mod reconcile;
 mod repeats;
 pub mod reports;
+mod seals;
 mod sessions;
 pub mod settings;
 mod stores;

@@ -76,6 +76,7 @@ impl Service {
     async fn gauges(&self) -> Result<Vec<(&'static str, &'static str, f64)>> {
         let connection = self.database.connect().await?;
         let (counts, urgent) = (connection.counts().await?, connection.count_urgent_refund_requests().await?);
+        let (given_up, unreadable) = (connection.count_given_up().await?, connection.count_unreadable().await?);
         Ok(vec![
             ("backlog_streams", "Streams with events that are not projected yet", counts.streams as f64),
             ("projector_lag_seconds", "How long the oldest such event has waited", counts.lag_seconds),
@@ -83,6 +84,13 @@ impl Service {
             ("backlog_jobs", "Jobs that are due, running or waiting to retry", counts.jobs as f64),
             ("failing_jobs", "Jobs that are waiting to retry", counts.failing_jobs as f64),
             ("job_age_seconds", "The age of the oldest job in the backlog", counts.job_age_seconds),
+            ("given_up_jobs", "Jobs for production that were given up, and not dismissed", given_up as f64),
+            (
+                "unreadable_events",
+                "Events from the stores that cannot be read, and are not dismissed",
+                unreadable as f64,
+            ),
+            ("rebuild_needed", "Whether the projections have been emptied", f64::from(!counts.is_whole)),
             ("refund_requests_near_deadline", "Open refund requests with under two hours left", urgent as f64),
         ])
     }

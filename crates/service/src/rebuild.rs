@@ -4,16 +4,31 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
-pub use tillbook_postgres::rebuild::Mode;
-use tillbook_postgres::rebuild::Refolded;
+use tillbook_ledger::Time;
+use tillbook_ledger::seal::{Digests, Seal};
+use tillbook_postgres::rebuild::{Mode, Refolded};
 use tillbook_postgres::rollups::Rollup;
-use tillbook_postgres::{Gate, MAX_LOCKS, Tx};
+use tillbook_postgres::{self as postgres, Gate, MAX_LOCKS, Tx};
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
+use crate::commands::required_reason;
+use crate::keys::Caller;
+use crate::seals::last_seal;
 use crate::{Error, Result, Service};
 
 const MAX_EXAMPLES: usize = 50;
+
+/// How far a rebuild may go.
+#[derive(Clone, Debug)]
+pub enum Rebuild {
+    Check,
+    Repair,
+    /// Also drops what the log no longer explains, even in a closed month.
+    AcceptLoss {
+        reason: String,
+    },
+}
 
 #[derive(Debug, Default, Serialize)]
 pub struct Rebuilt {
@@ -23,7 +38,13 @@ pub struct Rebuilt {
     pub differing_streams: u64,
     pub differing_totals: i64,
     pub broken_streams: u64,
-    /// The first few of each.
+    /// Streams whose rows came from events that have been removed or changed.
+    pub unexplained_streams: u64,
+    /// The closed months, as YYYY-MM, that the log no longer gives as they were closed.
+    pub changed_months: Vec<String>,
+    /// A catalog version or a close has been removed, so no stream can be trusted to fold as it did.
+    pub lacks_global_event: bool,
+    /// The first few streams of each kind.
     pub examples: Vec<String>,
 }
 
@@ -32,17 +53,39 @@ impl Rebuilt {
         self.differing_streams > 0 || self.differing_totals > 0
     }
 
-    fn add(&mut self, refolded: &Refolded) {
-        self.events += refolded.events;
-        self.differing_streams += refolded.differences.len() as u64;
-        self.broken_streams += refolded.broken.len() as u64;
+    /// Whether the log has lost something, which a repair does not follow.
+    pub fn found_loss(&self) -> bool {
+        self.unexplained_streams > 0 || !self.changed_months.is_empty() || self.lacks_global_event
+    }
+}
+
+/// What the refolds so far have found.
+#[derive(Default)]
+struct Survey {
+    rebuilt: Rebuilt,
+    strays: BTreeSet<Uuid>,
+    withheld: BTreeSet<Uuid>,
+    digests: Digests,
+}
+
+impl Survey {
+    fn add(&mut self, mut refolded: Refolded) {
+        let rebuilt = &mut self.rebuilt;
+        rebuilt.events += refolded.events;
+        rebuilt.differing_streams += refolded.differences.len() as u64;
+        rebuilt.broken_streams += refolded.broken.len() as u64;
+        rebuilt.unexplained_streams += refolded.unexplained.len() as u64;
         let broken =
-            refolded.broken.iter().map(|(stream, reason)| format!("stream {stream} cannot be folded: {reason}"));
-        let differing = refolded
-            .differences
-            .iter()
-            .map(|(stream, tables)| format!("stream {stream} differs in {}", tables.join(", ")));
-        self.examples.extend(broken.chain(differing).take(MAX_EXAMPLES - self.examples.len()));
+            refolded.broken.iter().map(|(id, broken)| format!("stream {id} cannot be folded: {}", broken.reason));
+        let differing = refolded.differences.iter().map(|(id, tables)| {
+            let how =
+                if refolded.unexplained.contains(id) { "has rows that the log no longer explains" } else { "differs" };
+            format!("stream {id} {how} in {}", tables.join(", "))
+        });
+        rebuilt.examples.extend(broken.chain(differing).take(MAX_EXAMPLES - rebuilt.examples.len()));
+        self.strays.append(&mut refolded.strays);
+        self.withheld.append(&mut refolded.withheld);
+        self.digests.merge(&refolded.digests);
     }
 }
 
@@ -53,45 +96,110 @@ async fn refold(service: Service, streams: Arc<[Uuid]>, range: Option<(Uuid, Uui
         tx.commit_lazily().await?;
         Ok::<_, Error>(refolded)
     };
-    service.database.transact(Gate::Shared, attempt).await
+    service.database.transact(Gate::Rebuild, attempt).await
 }
 
 impl Service {
     /// `report` is told the events done so far, and about how many there are.
-    pub async fn rebuild(&self, mode: Mode, report: impl Fn(u64, u64)) -> Result<Rebuilt> {
-        if mode == Mode::Repair {
-            self.adopt_rules().await?;
-            self.refold_outdated().await?;
+    pub async fn rebuild(&self, caller: &Caller, rebuild: &Rebuild, report: impl Fn(u64, u64)) -> Result<Rebuilt> {
+        match rebuild {
+            Rebuild::Check => Ok(self.survey(Mode::Check, report).await?.rebuilt),
+            Rebuild::Repair => self.repair(None, report).await,
+            Rebuild::AcceptLoss { reason } => self.repair(Some((caller, &required_reason(reason)?)), report).await,
         }
+    }
+
+    /// `leave` says who allows it to lose what the log has lost, and why.
+    async fn repair(&self, leave: Option<(&Caller, &str)>, report: impl Fn(u64, u64)) -> Result<Rebuilt> {
+        self.adopt_rules().await?;
+        let rules = self.database.connect().await?.rules().await?;
+        if rules.emptied == 0 {
+            self.finish_upgrade().await?;
+        }
+        let survey = self.survey(Mode::Repair, &report).await?;
+        if survey.rebuilt.found_loss() {
+            let Some((caller, reason)) = leave else { return Ok(survey.rebuilt) };
+            self.accept_loss(caller, reason, &report).await?;
+        }
+        if !self.database.connect().await?.mark_whole(rules).await? {
+            return Err(postgres::Error::Emptied.into());
+        }
+        self.finish_upgrade().await?;
+        Ok(survey.rebuilt)
+    }
+
+    async fn accept_loss(&self, caller: &Caller, reason: &str, report: impl Fn(u64, u64)) -> Result<()> {
+        let connection = self.database.connect().await?;
+        connection.drop_marks_beyond_the_log().await?;
+        let (_, history) = connection.present().await?;
+        let sealed_through = last_seal(&connection).await?.map(|seal| seal.through);
+        drop(connection);
+        let survey = self.refold_everything(Mode::AcceptLoss, report).await?;
+        self.audit_totals(Mode::AcceptLoss).await?;
+        // If the close itself is what was lost, nothing is closed any more.
+        let through = history.closed_through(history.epoch()).or(sealed_through.map(|_| Time::EPOCH.date()));
+        self.log_loss(caller, reason, through.map(|through| Seal { through, months: survey.digests })).await
+    }
+
+    /// Compares every projection with the log, and repairs what `mode` allows. Closed months and totals are rewritten
+    /// last, and only if the log has lost nothing.
+    async fn survey(&self, mut mode: Mode, report: impl Fn(u64, u64)) -> Result<Survey> {
+        let connection = self.database.scan().await?;
+        let seal = last_seal(&connection).await?;
+        let lacks_global_event = connection.newest_epoch_seen().await? > connection.present().await?.1.epoch();
+        drop(connection);
+        if lacks_global_event {
+            mode = Mode::Check;
+        }
+
+        let mut survey = self.refold_everything(mode, report).await?;
+        let changed = seal.map(|seal| seal.changed_months(&survey.digests)).unwrap_or_default();
+        survey.rebuilt.changed_months = changed.iter().map(|month| month.format("%Y-%m").to_string()).collect();
+        survey.rebuilt.lacks_global_event = lacks_global_event;
+        if survey.rebuilt.found_loss() {
+            mode = Mode::Check;
+        }
+        if mode == Mode::Repair {
+            for streams in Vec::from_iter(survey.withheld.iter().copied()).chunks(MAX_LOCKS) {
+                refold(self.clone(), streams.into(), None, Mode::RepairClosedMonths).await?;
+            }
+        }
+        survey.rebuilt.differing_totals = self.audit_totals(mode).await?;
+        Ok(survey)
+    }
+
+    async fn refold_everything(&self, mode: Mode, report: impl Fn(u64, u64)) -> Result<Survey> {
         let total = self.database.connect().await?.estimate_events().await?;
         let workers = std::thread::available_parallelism().map_or(1, usize::from).min(4) + 2;
-        let (mut rebuilt, mut strays, mut running) = (Rebuilt::default(), BTreeSet::new(), JoinSet::new());
+        let mut survey = Survey::default();
+        let mut running = JoinSet::new();
         let mut after = Uuid::nil();
         while after != Uuid::max() || !running.is_empty() {
             if after != Uuid::max() && running.len() < workers {
                 let batch = self.database.connect().await?.next_batch(after).await?;
-                rebuilt.streams += batch.streams.len() as u64;
+                survey.rebuilt.streams += batch.streams.len() as u64;
                 running.spawn(refold(self.clone(), batch.streams.into(), Some((after, batch.through)), mode));
                 after = batch.through;
             } else if let Some(ended) = running.join_next().await {
-                let mut refolded = ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))?;
-                rebuilt.add(&refolded);
-                strays.append(&mut refolded.strays);
-                report(rebuilt.events, total.max(rebuilt.events));
+                survey.add(ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))?);
+                report(survey.rebuilt.events, total.max(survey.rebuilt.events));
             }
         }
-        for strays in Vec::from_iter(strays).chunks(MAX_LOCKS) {
-            rebuilt.add(&refold(self.clone(), strays.into(), None, mode).await?);
+        for strays in Vec::from_iter(std::mem::take(&mut survey.strays)).chunks(MAX_LOCKS) {
+            survey.add(refold(self.clone(), strays.into(), None, mode).await?);
         }
+        Ok(survey)
+    }
 
+    /// Returns how many rows of the roll-ups differed from what they sum.
+    async fn audit_totals(&self, mode: Mode) -> Result<i64> {
         let audit = async |rollup| {
             let mut tx = Tx::begin(self.database.scan().await?, Gate::None).await?;
             let differing = tx.audit(rollup, mode).await?;
             tx.commit().await.map(|()| differing)
         };
-        let differing =
+        let (totals, earnings, deliveries) =
             futures_util::try_join!(audit(Rollup::Totals), audit(Rollup::Earnings), audit(Rollup::Deliveries))?;
-        rebuilt.differing_totals = differing.0 + differing.1 + differing.2;
-        Ok(rebuilt)
+        Ok(totals + earnings + deliveries)
     }
 }

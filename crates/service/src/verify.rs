@@ -11,11 +11,12 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use tillbook_apple::{Header, Packed, Verifier};
 use tillbook_postgres::log::{Format, Stored};
-use tillbook_postgres::{self as postgres, Gate};
+use tillbook_postgres::{self as postgres, Gate, Tx};
 use tokio::task::JoinError;
 use uuid::Uuid;
 
 use crate::reads::purchases::headers;
+use crate::seals::{last_seal, stored_digests};
 use crate::{Result, Service};
 
 const MAX_FAULTS: usize = 100;
@@ -133,7 +134,7 @@ impl Service {
         signatures: bool,
         report: impl Fn(u64, u64),
     ) -> Result<Verified> {
-        let tx = self.database.begin(Gate::Exclusive).await?;
+        let tx = Tx::begin(self.database.connect().await?, Gate::Exclusive).await?;
         let position = tx.last_position().await?;
         tx.commit().await?;
         let mut connection = self.database.scan().await?;
@@ -181,7 +182,16 @@ impl Service {
         {
             verified.fault("a catalog version or month close has been removed".into());
         }
-        let counted = connection.counts().await?.deliveries;
+        let counts = connection.counts().await?;
+        // Emptied projections say nothing about the log; the rebuild holds it to the seal.
+        if let Ok(Some(seal)) = last_seal(&connection).await
+            && counts.is_whole
+        {
+            for month in seal.changed_months(&stored_digests(&connection, None, seal.through).await?) {
+                verified.fault(format!("the closed month {} is not as it was closed", month.format("%Y-%m")));
+            }
+        }
+        let counted = counts.deliveries;
         if counted > deliveries {
             verified.fault(format!("{counted} notifications were logged, but {deliveries} are in the log"));
         }

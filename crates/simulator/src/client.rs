@@ -215,7 +215,12 @@ impl Client {
     pub async fn list(&self, path: &str) -> Result<Vec<Value>> {
         let (mut rows, mut page) = (Vec::new(), self.get(path).await?);
         loop {
-            rows.extend(parse::<Vec<Value>>(page["data"].take())?);
+            let data: Vec<Value> = parse(page["data"].take())?;
+            // The feed of messages has a cursor even at its end.
+            if data.is_empty() {
+                return Ok(rows);
+            }
+            rows.extend(data);
             let Some(cursor) = page["next_cursor"].as_str() else { return Ok(rows) };
             let joint = if path.contains('?') { '&' } else { '?' };
             page = self.get(&format!("{path}{joint}cursor={}", segment(cursor))).await?;

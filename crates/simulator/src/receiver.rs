@@ -1,6 +1,6 @@
 //! An app's endpoint for outgoing messages in the Standard Webhooks format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use aws_lc_rs::hmac;
@@ -53,8 +53,8 @@ pub struct Receiver {
 #[derive(Default)]
 struct State {
     attempts: Vec<Message>,
-    to_refuse: usize,
     to_hang: usize,
+    refusals: VecDeque<Answer>,
 }
 
 impl Receiver {
@@ -77,7 +77,16 @@ impl Receiver {
 
     /// Answers the next `count` attempts with 500.
     pub fn refuse(&self, count: usize) {
-        self.state.lock().to_refuse = count;
+        self.state.lock().refusals = (0..count).map(|_| Answer::empty(500)).collect();
+    }
+
+    /// Answers the next attempt with `status`, and perhaps a `Retry-After` header.
+    pub fn refuse_with(&self, status: u16, retry_after: Option<&str>) {
+        let answer = Answer::empty(status);
+        self.state.lock().refusals.push_back(match retry_after {
+            Some(wait) => answer.header("retry-after", wait),
+            None => answer,
+        });
     }
 
     /// Never answers the next `count` attempts.
@@ -90,21 +99,18 @@ impl Receiver {
     }
 
     pub(crate) async fn answer(&self, call: &Call) -> Answer {
-        let (hangs, accepted) = {
+        let (hangs, refusal) = {
             let mut state = self.state.lock();
-            let hangs = take_one(&mut state.to_hang);
-            let accepted = !(hangs || take_one(&mut state.to_refuse));
+            let hangs = state.to_hang > 0;
+            state.to_hang = state.to_hang.saturating_sub(1);
+            let refusal = if hangs { Some(Answer::empty(500)) } else { state.refusals.pop_front() };
             let body = String::from_utf8_lossy(&call.body).into_owned();
-            state.attempts.push(Message { headers: call.headers.clone(), body, accepted });
-            (hangs, accepted)
+            state.attempts.push(Message { headers: call.headers.clone(), body, accepted: refusal.is_none() });
+            (hangs, refusal)
         };
         if hangs {
             tokio::time::sleep(Duration::from_secs(3600)).await;
         }
-        Answer::empty(if accepted { 200 } else { 500 })
+        refusal.unwrap_or(Answer::empty(200))
     }
-}
-
-fn take_one(count: &mut usize) -> bool {
-    count.checked_sub(1).map(|rest| *count = rest).is_some()
 }

@@ -3,35 +3,59 @@
 use anyhow::Result;
 use tillbook_ledger::{Environment, Store, Time};
 use tillbook_service::Service;
-use tillbook_service::rebuild::Mode;
+use tillbook_service::keys::Caller;
+use tillbook_service::rebuild::{Rebuild, Rebuilt};
 use tillbook_service::verify::Digest;
 
 use super::Verdict;
 use crate::output::{Output, follow, lines, printable, progress_bar};
 
-pub async fn rebuild(output: Output, service: &Service, check: bool) -> Result<Verdict> {
+/// What the log has lost.
+fn losses(rebuilt: &Rebuilt) -> Vec<String> {
+    let mut losses = Vec::new();
+    if rebuilt.lacks_global_event {
+        losses.push("a catalog version or a close has been removed".into());
+    }
+    if rebuilt.unexplained_streams > 0 {
+        losses.push(format!(
+            "{} streams have rows from events that were removed or changed",
+            rebuilt.unexplained_streams
+        ));
+    }
+    for month in &rebuilt.changed_months {
+        losses.push(format!("it does not give the closed month {month} as it was closed"));
+    }
+    losses
+}
+
+pub async fn rebuild(output: Output, service: &Service, rebuild: Rebuild) -> Result<Verdict> {
     let bar = progress_bar("events");
-    let rebuilt = service.rebuild(if check { Mode::Check } else { Mode::Repair }, follow(&bar)).await?;
+    let rebuilt = service.rebuild(&Caller::command_line(), &rebuild, follow(&bar)).await?;
     drop(bar);
+    let is_refused = rebuilt.found_loss() && !matches!(rebuild, Rebuild::AcceptLoss { .. });
+    let is_left = rebuilt.found_differences() && matches!(rebuild, Rebuild::Check);
     let found = format!("{} streams and {} totals", rebuilt.differing_streams, rebuilt.differing_totals);
-    let result = match (rebuilt.found_differences(), check) {
-        (false, _) => "the projections match the log".into(),
-        (true, true) => format!("{found} differ from the log; `tillbook rebuild` rewrites them"),
-        (true, false) => format!("{found} were rewritten"),
-    };
-    let broken = if rebuilt.broken_streams > 0 {
-        format!(" {} streams cannot be folded.", rebuilt.broken_streams)
+    let result = if is_refused {
+        format!(
+            "the log has lost something, and a rebuild refuses to change the books for that:{}\n\
+            Restore the log from a backup. If there is none, `tillbook rebuild --accept-loss REASON` goes on",
+            lines(losses(&rebuilt))
+        )
+    } else if rebuilt.found_loss() {
+        format!("the books now follow the log, although{}\nThe reason has been logged", lines(losses(&rebuilt)))
+    } else if is_left {
+        format!("{found} differ from the log; `tillbook rebuild` rewrites them")
+    } else if rebuilt.found_differences() {
+        format!("{found} were rewritten")
     } else {
-        String::new()
+        "the projections match the log".into()
     };
-    let text = format!(
-        "Folded {} events in {} streams: {result}.{broken}{}",
-        rebuilt.events,
-        rebuilt.streams,
-        lines(&rebuilt.examples)
-    );
-    output.print(&rebuilt, text)?;
-    Ok(Verdict::differs_if(check && rebuilt.found_differences() || rebuilt.broken_streams > 0))
+    let mut text = format!("Folded {} events in {} streams: {result}.", rebuilt.events, rebuilt.streams);
+    if rebuilt.broken_streams > 0 {
+        text += &format!(" {} streams cannot be folded.", rebuilt.broken_streams);
+    }
+    output.print(&rebuilt, text + &lines(&rebuilt.examples))?;
+    Ok(Verdict::differs_if(is_refused || is_left || rebuilt.broken_streams > 0))
 }
 
 pub async fn verify(output: Output, service: &Service, digest: Option<Digest>, signatures: bool) -> Result<Verdict> {

@@ -8,6 +8,7 @@ use chrono::NaiveDate;
 use tillbook_service::Service;
 use tillbook_service::commands::deposits::{Deposit, Sum};
 use tillbook_service::keys::Caller;
+use tillbook_service::reconcile::Reconcile;
 use tillbook_service::reports::export::{ExportError, Format};
 use tillbook_service::reports::{Report, span};
 
@@ -19,10 +20,10 @@ pub fn report(output: Output, report: &Report, csv: bool) -> Result<()> {
     if csv { Ok(stdout().write_all(&report.to_csv())?) } else { output.print(&report.objects(), table(report)) }
 }
 
-pub async fn reconcile(output: Output, service: &Service, files: Vec<PathBuf>, post: bool) -> Result<Verdict> {
+pub async fn reconcile(output: Output, service: &Service, files: Vec<PathBuf>, how: Reconcile) -> Result<Verdict> {
     let files = Vec::from_iter(files.into_iter().map(|path| (path.display().to_string(), path)));
-    let found = service.reconcile(&Caller::command_line(), &files, post).await?;
-    let true_ups = if post { "Posted" } else { "What --post would book" };
+    let found = service.reconcile(&Caller::command_line(), &files, how).await?;
+    let true_ups = if how.post { "Posted" } else { "What --post would book" };
     let tables = [
         ("Files", &found.files),
         ("Differences", &found.differences),
@@ -67,6 +68,10 @@ pub async fn close(output: Output, service: &Service, month: NaiveDate, dry_run:
             "\nThese are booked without a price or rate, and will be corrected in an open month:{}",
             lines(unknowns)
         );
+    }
+    if !closed.unattended.is_empty() {
+        let details = lines(closed.unattended.iter().map(|concern| &concern.detail));
+        text += &format!("\nThese need attention, and what comes of them will be booked in an open month:{details}");
     }
     output.print(&closed, text)
 }

@@ -15,6 +15,14 @@ pub async fn run(output: Output, service: &Service, file: &Path, dry_run: bool) 
     let imported = service.import(&Caller::command_line(), file, dry_run, bad_row, follow(&bar)).await?;
     drop(bar);
     let (verb, earlier) = (if dry_run { "Would import" } else { "Imported" }, imported.rows - imported.new);
-    let text = format!("{}\n\n{verb} {} rows; {earlier} were imported before.", table(&imported.totals), imported.new);
+    let mut text =
+        format!("{}\n\n{verb} {} rows; {earlier} were imported before.", table(&imported.totals), imported.new);
+    if imported.retried > 0 {
+        let tense = if dry_run { "would be" } else { "are" };
+        text += &format!(
+            " Of those, {} purchases that their store did not give {tense} asked for again.",
+            imported.retried
+        );
+    }
     output.print(&imported, text)
 }

@@ -10,6 +10,8 @@ mod simulate;
 
 use anyhow::{Result, ensure};
 use clap::CommandFactory;
+use tillbook_service::rebuild::Rebuild;
+use tillbook_service::reconcile::Reconcile;
 use tillbook_service::reports::ReportQuery;
 
 use crate::arguments::{Arguments, CatalogCommand, Command, ExportCommand};
@@ -63,9 +65,18 @@ pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdi
         Command::Catalog(CatalogCommand::Apply { file, dry_run }) => {
             setup::apply_catalog(output, service, &file, dry_run).await.map(clean)
         }
+        Command::Catalog(CatalogCommand::Show) => setup::show_catalog(output, service).await.map(clean),
         Command::Keys(command) => setup::keys(output, service, command).await.map(clean),
         Command::Import { file, dry_run } => import::run(output, service, &file, dry_run).await.map(clean),
-        Command::Rebuild { check } => checks::rebuild(output, service, check).await,
+        Command::Rebuild { check: true, .. } => checks::rebuild(output, service, Rebuild::Check).await,
+        Command::Rebuild { accept_loss, .. } => {
+            checks::rebuild(
+                output,
+                service,
+                accept_loss.map_or(Rebuild::Repair, |reason| Rebuild::AcceptLoss { reason }),
+            )
+            .await
+        }
         Command::Verify { digest, signatures } => checks::verify(output, service, digest, signatures).await,
         Command::Backfill { store, since } => checks::backfill(output, service, store, since).await,
         Command::Replay { since, message, endpoint } => {
@@ -78,7 +89,9 @@ pub async fn run(Arguments { config, json, command }: Arguments) -> Result<Verdi
             let query = ReportQuery { from: days.from, to: days.to, by, known_at, convert };
             finance::report(output, &service.report(name, days.environment, &query).await?, csv).map(clean)
         }
-        Command::Reconcile { files, post } => finance::reconcile(output, service, files, post).await,
+        Command::Reconcile { files, post, complete } => {
+            finance::reconcile(output, service, files, Reconcile { post, complete }).await
+        }
         Command::Deposit(arguments) => finance::deposit(output, service, arguments).await.map(clean),
         Command::Close { month, dry_run } => finance::close(output, service, month, dry_run).await.map(clean),
         Command::Export(ExportCommand::Journal { format, days, summary }) => {

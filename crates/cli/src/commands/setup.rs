@@ -50,12 +50,26 @@ pub async fn apply_catalog(output: Output, service: &Service, file: &Path, dry_r
         anyhow::Ok(service.apply_catalog(&Caller::command_line(), catalog, dry_run).await?)
     };
     let applied = apply.await.with_context(|| file.display().to_string())?;
-    let text = match (applied.changes.is_empty(), dry_run) {
+    let mut text = match (applied.changes.is_empty(), dry_run) {
         (true, _) => format!("Catalog version {} is unchanged; nothing was logged.", applied.version),
         (false, true) => format!("This would log catalog version {}:{}", applied.version, lines(&applied.changes)),
         (false, false) => format!("Logged catalog version {}:{}", applied.version, lines(&applied.changes)),
     };
+    if !applied.changes.is_empty() {
+        let access = applied.access.iter();
+        let access = access.map(|(name, it)| format!("{name}: {} customers gain it, and {} lose it", it.gain, it.lose));
+        text += &if applied.access.is_empty() {
+            "\n0 customers gain access, and 0 lose it.".into()
+        } else {
+            format!("\nAccess changes at once:{}", lines(access))
+        };
+    }
     output.print(&applied, text)
+}
+
+pub async fn show_catalog(output: Output, service: &Service) -> Result<()> {
+    let catalog = service.catalog().await?.context("no catalog has been applied")?;
+    output.print(&catalog, catalog.to_toml())
 }
 
 pub async fn keys(output: Output, service: &Service, command: KeysCommand) -> Result<()> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rust_decimal::Decimal;
 
-use super::{Catalog, Product};
+use super::{Catalog, Product, adds_tax};
 use crate::money::{self, MAX_COINS, MICROS, Ratio};
 use crate::{Text, id};
 
@@ -51,11 +51,18 @@ impl Catalog {
             let key = if error.path().iter().len() == 0 { "top level".into() } else { error.path().to_string() };
             CatalogError::Value { key, cause: error.into_inner().to_string() }
         })?;
+        require(!catalog.expires_one_time_coins, "expires_one_time_coins", "is not a setting")?;
+        catalog.expires_one_time_coins = catalog.products.iter().any(|product| product.coins_expire_days.is_some());
         catalog.check_rates()?;
         catalog.check_currencies()?;
         catalog.check_wallets()?;
         catalog.check_products()?;
         Ok(catalog)
+    }
+
+    /// The text that `parse` reads as this catalog.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(&Self { expires_one_time_coins: false, ..self.clone() }).expect("a catalog is a table")
     }
 
     fn check_rates(&self) -> Checked {
@@ -69,6 +76,8 @@ impl Catalog {
             require(known, key("storefront"), "must be a three-letter country code such as DEU")?;
             require(seen.insert((&rate.storefront, rate.from)), key("from"), "the storefront has this date twice")?;
             fraction(rate.tax, key("tax"))?;
+            let is_used = !adds_tax(&id::country(&rate.storefront)) || rate.tax.is_none_or(|tax| tax.is_zero());
+            require(is_used, key("tax"), "prices there do not include tax, so none can be taken out of them")?;
             fraction(rate.commission, key("commission"))?;
             fraction(rate.commission_after_one_year, key("commission_after_one_year"))?;
         }
@@ -84,6 +93,7 @@ impl Catalog {
             let key = |field| format!("currencies.rates[{index}].{field}");
             currency(&rate.currency, key("currency"))?;
             currency(&rate.to, key("to"))?;
+            require(rate.to != rate.currency, key("to"), "must be another currency")?;
             let sensible = (Decimal::new(1, 7)..Decimal::from(10_000_000)).contains(&rate.rate);
             let exact = Ratio::from_decimal(rate.rate).is_some();
             require(sensible && exact, key("rate"), "must be above 0 and below 10000000, in at most 18 digits")?;
@@ -136,6 +146,13 @@ impl Catalog {
                 checked_id(name, key("entitlements"))?;
             }
             fraction(product.creator_share, key("creator_share"))?;
+            for (field, is_idle, lack) in [
+                ("coins_expire_days", product.coins_expire_days.is_some() && product.grants.is_empty(), "`grants`"),
+                ("consumable", product.consumable.is_some() && product.google.is_none(), "a `google` id"),
+                ("creator", product.creator.is_some() && !product.needs_creator(), "a `creator_share`"),
+            ] {
+                require(!is_idle, key(field), format!("does nothing without {lack}"))?;
+            }
             product.creator = product.creator.as_ref().map(|name| checked_id(name, key("creator"))).transpose()?;
         }
         Ok(())

@@ -1,12 +1,12 @@
 //! The global events so far, and the terms that they set for a charge.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
-use super::{Catalog, Product, RefundedGifts, StorefrontRate};
+use super::{Catalog, Product, RefundedGifts, StorefrontRate, adds_tax};
 use crate::event::{Event, Gift};
 use crate::fact::Snapshot;
 use crate::money::{self, Ratio};
@@ -98,6 +98,7 @@ pub enum Exchange {
 pub struct Terms<'a> {
     pub opens_at: Time,
     pub product: Option<&'a Product>,
+    pub expires_one_time_coins: bool,
     pub access_days: Option<u16>,
     pub creator_share: Option<Ratio>,
     pub hold_ms: i64,
@@ -113,6 +114,8 @@ pub struct History {
     epoch: i32,
     versions: Vec<Arc<Version>>,
     closes: Vec<(i32, NaiveDate)>,
+    /// What each product that gives access gives, by the last version that lists it.
+    entitlements: BTreeMap<(Store, Text), Vec<Text>>,
 }
 
 impl History {
@@ -124,10 +127,28 @@ impl History {
     pub fn push(&mut self, event: Event, logged_at: Time) {
         self.epoch += 1;
         match event {
-            Event::CatalogApplied(catalog) => self.versions.push(Version::new(catalog, logged_at, self.epoch).into()),
+            Event::CatalogApplied(catalog) => self.add_version(Version::new(catalog, logged_at, self.epoch)),
             Event::MonthsClosed { through } => self.closes.push((self.epoch, through)),
             _ => {}
         }
+    }
+
+    fn add_version(&mut self, version: Version) {
+        for (product, index) in &version.products {
+            self.entitlements.insert(product.clone(), version.catalog.products[*index].entitlements.clone());
+        }
+        self.entitlements.retain(|_, names| !names.is_empty());
+        self.versions.push(version.into());
+    }
+
+    /// A product that is no longer sold keeps the entitlements it last had, since its customers have paid for them.
+    pub fn entitlements(&self, store: Store, product: &Text) -> &[Text] {
+        self.entitlements.get(&(store, product.clone())).map_or(&[], Vec::as_slice)
+    }
+
+    /// The products that give access.
+    pub fn entitling_products(&self) -> impl Iterator<Item = &(Store, Text)> {
+        self.entitlements.keys()
     }
 
     pub fn newest(&self) -> Option<&Version> {
@@ -172,9 +193,10 @@ impl History {
         let (version, from_then_on) = (&known[in_force], || known[in_force..].iter());
         let listings = || from_then_on().filter_map(|version| version.product(store, charge.product()));
         let product = listings().next();
+        let listed_in = from_then_on().find(|version| version.product(store, charge.product()).is_some());
 
         let taxed = from_then_on().find_map(|it| Some((it, it.storefront_rate(charge, |rate| rate.tax)?)));
-        let adds_tax = matches!(charge.details.value.country.as_str(), "US" | "CA");
+        let adds_tax = adds_tax(&charge.details.value.country);
         // A storefront that the version in force lacks takes its commission from where it takes its tax.
         let local = |field: fn(&StorefrontRate) -> Option<Decimal>| {
             version
@@ -199,6 +221,7 @@ impl History {
         Some(Terms {
             opens_at,
             product,
+            expires_one_time_coins: listed_in.is_some_and(|version| version.catalog.expires_one_time_coins),
             access_days: match charge.kind {
                 crate::fact::ChargeKind::Pass => listings().find_map(|product| product.access_days),
                 _ => product.and_then(|product| product.access_days),

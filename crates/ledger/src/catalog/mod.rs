@@ -1,5 +1,6 @@
 //! What is sold, and on which terms.
 
+mod changes;
 mod check;
 mod history;
 
@@ -9,6 +10,7 @@ use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+pub use self::changes::changes;
 pub use self::check::CatalogError;
 pub use self::history::{Exchange, History, Terms, Version};
 use crate::{Text, Time};
@@ -30,6 +32,10 @@ pub struct Catalog {
     pub wallets: BTreeMap<Text, Wallet>,
     #[serde(default)]
     pub products: Vec<Product>,
+    /// Not a setting. Release 0.1 left `coins_expire_days` unused for one-time purchases, and the versions that it
+    /// logged go on meaning that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub expires_one_time_coins: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,7 +133,7 @@ pub struct Product {
     pub apple: Option<Text>,
     pub google: Option<Text>,
     pub grants: BTreeMap<Text, i64>,
-    /// A subscription's coins expire this many days after the period that granted them.
+    /// Its coins expire this many days after the period or pass that granted them, or else after the purchase.
     pub coins_expire_days: Option<u16>,
     pub entitlements: Vec<Text>,
     /// How long a one-time purchase or a non-renewing subscription gives access.
@@ -150,3 +156,8 @@ impl Product {
 }
 
 pub const CREATOR_PLACEHOLDER: &str = "{creator}";
+
+/// Whether Apple adds tax to the price in this country, instead of including it.
+fn adds_tax(country: &str) -> bool {
+    matches!(country, "US" | "CA")
+}

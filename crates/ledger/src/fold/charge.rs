@@ -24,6 +24,8 @@ pub struct Charge {
     /// The first transaction or order id seen. It labels the entries, so it never changes.
     pub reference: Text,
     pub snapshot: Snapshot,
+    /// When the log first had it, by the database's clock.
+    pub recorded_at: Time,
     pub standing: Standing,
     /// The charge knows the catalog versions up to this epoch.
     pub epoch: i32,
@@ -53,11 +55,12 @@ pub fn key(snapshot: &Snapshot) -> Text {
 }
 
 impl Charge {
-    pub fn new(snapshot: Snapshot, epoch: i32) -> Self {
+    pub fn new(snapshot: Snapshot, epoch: i32, recorded_at: Time) -> Self {
         Self {
             key: key(&snapshot),
             reference: snapshot.references.first().cloned().unwrap_or_default(),
             snapshot,
+            recorded_at,
             standing: Standing::default(),
             epoch,
             pinned: None,
@@ -78,7 +81,7 @@ impl Charge {
             Snapshot::new("grant".into(), ChargeKind::Manual, at, Stamped { reliable: true, at, value: details });
         snapshot.token = Some((at, grant.customer.clone()));
         snapshot.expires_at = Some(Stamped { reliable: true, at, value: until });
-        Self { grant: Some(Box::new(grant.clone())), ..Self::new(snapshot, 0) }
+        Self { grant: Some(Box::new(grant.clone())), ..Self::new(snapshot, 0, at) }
     }
 
     pub fn holder(&self) -> Option<&Text> {
@@ -111,7 +114,7 @@ impl Charge {
         let runs_out = days.map(|days| from.plus(i64::from(days) * DAY_MS * snapshot.details.value.quantity));
         let ends = [self.standing.access_cut, refund::revoked_at(snapshot, Time::NEVER), runs_out];
         let until = ends.into_iter().flatten().fold(snapshot.access_until(), Time::min);
-        (from < until && !self.withdrawn).then_some((from, until))
+        (from < until && !self.withdrawn).then_some((self.standing.early_start.unwrap_or(from), until))
     }
 
     pub fn book(&mut self, purchase: Option<&Purchase>, history: &History) -> Result<Booking, FoldError> {
@@ -210,6 +213,20 @@ impl Charge {
         waits.into_iter().filter_map(|(wait, applies)| applies.then_some(wait)).collect()
     }
 
+    /// The days count from the end of what was bought: a period, a pass, or else the purchase itself.
+    fn coins_expire_at(&self, terms: &Terms) -> Option<Time> {
+        let days = terms.product?.coins_expire_days?;
+        let end = match self.snapshot.paid_until() {
+            Some(end) => end,
+            None if self.snapshot.kind == ChargeKind::Period || !terms.expires_one_time_coins => return None,
+            None => {
+                let access_days = i64::from(terms.access_days.unwrap_or(0)) * self.snapshot.details.value.quantity;
+                self.snapshot.purchased_at.plus(access_days * DAY_MS)
+            }
+        };
+        Some(end.plus(i64::from(days) * DAY_MS))
+    }
+
     fn book_lots(
         &mut self,
         terms: Option<&Terms>,
@@ -239,9 +256,7 @@ impl Charge {
         {
             let quantity = self.snapshot.details.value.quantity;
             grants.extend(product.grants.iter().map(|(wallet, coins)| (wallet.clone(), coins.strict_mul(quantity))));
-            if let (Some(days), Some(end)) = (product.coins_expire_days, self.snapshot.paid_until()) {
-                granting.expires_at = end.plus(i64::from(days) * DAY_MS);
-            }
+            granting.expires_at = terms.and_then(|terms| self.coins_expire_at(terms)).unwrap_or(Time::NEVER);
         }
         for (wallet, _) in &grants {
             self.usage_of(wallet);

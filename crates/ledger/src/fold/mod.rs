@@ -23,12 +23,12 @@ use crate::entry::{Booked, Draft, Entry};
 use crate::event::{Bequest, Content, Event, Logged};
 use crate::fact::{ChargeKind, Snapshot, Status};
 use crate::id::Purchase;
-use crate::record::{Effect, Output, Profile};
+use crate::record::{Acknowledgement, Effect, Output, Profile};
 use crate::time::DAY_MS;
 use crate::{Text, Time};
 
 /// Raise this with any change to what the fold or a decoder gives out, or to the shape of `Stream`.
-pub const RULES: i32 = 1;
+pub const RULES: i32 = 2;
 
 /// How many periods a saved stream keeps. News about an older one replays the stream.
 const RECENT_PERIODS: usize = 12;
@@ -57,7 +57,7 @@ pub struct Stream {
     lasting: Vec<Snapshot>,
     voids: Vec<(Text, Time)>,
     status: Option<Status>,
-    acknowledgement_due: bool,
+    acknowledgement: Option<Acknowledgement>,
     predecessor: Option<Text>,
     replaced_at: Option<Time>,
     heirs: Vec<Heir>,
@@ -110,6 +110,21 @@ impl Stream {
     /// The token that this purchase took over from.
     pub fn predecessor(&self) -> Option<&Text> {
         self.predecessor.as_ref()
+    }
+
+    /// The creator that a claim, an import or the purchase before this one has named.
+    pub fn named_creator(&self) -> Option<&Text> {
+        self.shared.default_creator()
+    }
+
+    /// What the store has yet to be told, once the purchase is paid, owned, in the catalog and booked.
+    pub fn acknowledgement(&self) -> Option<&Acknowledgement> {
+        self.acknowledgement.as_ref()
+    }
+
+    /// Goes on to the next event without folding this one.
+    pub fn pass_over(&mut self) {
+        self.folded += 1;
     }
 
     /// When the store will refund the purchase unless it is acknowledged.

@@ -12,6 +12,8 @@ use crate::{Environment, Text, Time};
 /// Twelve calendar months, less a margin for changes of daylight-saving time.
 const YEAR_OF_SERVICE_MS: i64 = 365 * DAY_MS - 12 * HOUR_MS;
 const LONGEST_GAP_MS: i64 = 60 * DAY_MS;
+/// How far the database's clock may be behind a store's before a new purchase has to wait for it.
+const LONGEST_SKEW_MS: i64 = DAY_MS;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
@@ -23,6 +25,8 @@ pub struct Standing {
     pub second_year: bool,
     pub upgraded_at: Option<Time>,
     pub voided_at: Option<Time>,
+    /// When its access begins, if the log had it before the time that the store gives.
+    pub early_start: Option<Time>,
     pub access_cut: Option<Time>,
     pub fulfilled: Option<bool>,
 }
@@ -92,6 +96,14 @@ fn upgrades(old: &Snapshot, new: &Snapshot) -> bool {
     new.purchased_at > old.purchased_at && (new.is_upgrade || old.was_upgraded || switched)
 }
 
+/// Only a renewal is really dated ahead. Anything else that is has been bought, and shows that the clocks differ.
+fn early_start(charge: &Charge, carry: &Carry) -> Option<Time> {
+    let snapshot = &charge.snapshot;
+    let is_renewal = carry.access_until >= snapshot.access_from() && !snapshot.chosen && !snapshot.is_upgrade;
+    let is_ahead = (1..=LONGEST_SKEW_MS).contains(&snapshot.access_from().since(charge.recorded_at));
+    (is_ahead && !is_renewal).then_some(charge.recorded_at)
+}
+
 /// The standing of each of `charges`, which are in order of purchase. No access outlasts `ends_at`.
 pub fn derive(
     charges: &[Charge],
@@ -126,6 +138,7 @@ pub fn derive(
             second_year: is_period && carry.second_year(this.purchased_at),
             upgraded_at,
             voided_at,
+            early_start: early_start(charge, &carry),
             access_cut: cuts.into_iter().flatten().min().filter(|cut| *cut < until),
             fulfilled: shared.fulfilled.iter().rev().find(|(reference, _)| is_named(reference)).map(|(_, done)| *done),
         };

@@ -6,9 +6,9 @@ use super::charge::{self, Booking, Charge};
 use super::{FoldError, Heir, Stream, difference, lasting, standing};
 use crate::catalog::History;
 use crate::entry::{Account, Amounts, Draft, Entry, EntryKind, Label};
-use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, Payout};
-use crate::fact::{ChargeKind, Fact, Lookup, Snapshot, Status, TokenKind};
-use crate::record::{Change, Effect, Output, Profile, Record};
+use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, Payout, PostedReport};
+use crate::fact::{ChargeKind, Fact, Lookup, Snapshot, Status, TokenKind, Unhandled};
+use crate::record::{Acknowledgement, Change, Effect, Output, Profile, Record};
 use crate::{Environment, Text, Time, id};
 
 pub struct Step<'a> {
@@ -126,7 +126,8 @@ impl<'a> Step<'a> {
                 stream.voids.dedup_by(|later, first| later.0 == first.0);
             }
             Fact::Changed(lookup) => {
-                let look_up = |purchase| Effect::LookUp { purchase, lookup: lookup.clone() };
+                let environment = stream.shared.environment;
+                let look_up = |purchase| Effect::LookUp { purchase, environment, lookup: lookup.clone() };
                 self.output.effects.extend(stream.purchase.clone().map(look_up));
             }
             Fact::Status(status) => {
@@ -153,8 +154,20 @@ impl<'a> Step<'a> {
                 self.output.records.push(Record::RefundRequest { request: request.clone(), answer: None });
                 self.output.effects.push(Effect::Announce(Change::RefundRequested(request.clone().into())));
             }
+            Fact::Unhandled(what) => self.hand_on(what),
         }
         Ok(())
+    }
+
+    /// The app hears of every notification that is not acted on, and a person of whatever cannot be read.
+    fn hand_on(&mut self, what: &Unhandled) {
+        let Logged { n, recorded_at, .. } = *self.event;
+        if what.is_unreadable {
+            self.output.records.push(Record::Unreadable { n, recorded_at, what: what.clone() });
+        }
+        if !what.delivery_id.is_empty() {
+            self.output.effects.push(Effect::Announce(Change::Notified { stream: self.id, n, what: what.clone() }));
+        }
     }
 
     fn take_snapshot(&mut self, snapshot: &Snapshot, combine: fn(&mut Snapshot, &Snapshot)) -> Done {
@@ -168,7 +181,7 @@ impl<'a> Step<'a> {
                 self.stream.reach(began(&self.stream.charges[index].snapshot))
             }
             None => {
-                self.add(Charge::new(snapshot.clone(), epoch));
+                self.add(Charge::new(snapshot.clone(), epoch, self.event.recorded_at));
                 self.stream.reach(began(snapshot))
             }
         }
@@ -193,7 +206,11 @@ impl<'a> Step<'a> {
     fn take_event(&mut self, event: &Event) -> Done {
         let (stream, now) = (&mut *self.stream, self.event.recorded_at);
         match event {
-            Event::CatalogApplied(_) | Event::MonthsClosed { .. } => {}
+            Event::CatalogApplied(_)
+            | Event::MonthsClosed { .. }
+            | Event::Sealed(_)
+            | Event::LossAccepted { .. }
+            | Event::Skipped { .. } => {}
             Event::Preserved { .. } => return Err(FoldError::NeedsHistory),
             Event::Reviewed {} => {
                 stream.reach(Time::EPOCH)?;
@@ -206,7 +223,13 @@ impl<'a> Step<'a> {
                 stream.replaced_at = stream.replaced_at.into_iter().chain(replaced.then_some(*at)).min();
             }
             Event::Inherited { bequest, revision } => self.inherit(*revision, bequest.clone()),
-            Event::Acknowledged {} => stream.status.iter_mut().for_each(|status| status.acknowledged = true),
+            Event::Acknowledged {} => {
+                // It was consumed too, if that was due.
+                stream.status = stream.status.map(|status| Status { acknowledged: true, consumed: true, ..status });
+            }
+            Event::CreatorNamed { creator } => {
+                stream.shared.claimed_creator.get_or_insert_with(|| creator.clone());
+            }
             Event::Claimed(claim) => self.take_claim(claim)?,
             Event::Fulfilled { reference, fulfilled } => stream.shared.fulfilled.push((reference.clone(), *fulfilled)),
             Event::Granted(grant) => {
@@ -237,8 +260,18 @@ impl<'a> Step<'a> {
                     .push(Record::RefundRequest { request: request.clone(), answer: Some((now, *answer)) });
             }
             Event::Posted { entries, .. } => self.draft.add(entries.iter().cloned()),
+            Event::ReportPosted(report) => self.await_sales(report),
+            Event::Dismissed(dismissal) => self.output.records.push(Record::Dismissal(dismissal.clone())),
         }
         Ok(())
+    }
+
+    fn await_sales(&mut self, report: &PostedReport) {
+        let PostedReport { store, first, last, .. } = *report;
+        let any_sale = vec![Text::default()];
+        for reference in report.awaited.clone().unwrap_or(any_sale) {
+            self.output.records.push(Record::AwaitedSale { reference, store, first, last });
+        }
     }
 
     fn take_claim(&mut self, claim: &Claim) -> Done {
@@ -298,8 +331,8 @@ impl<'a> Step<'a> {
         };
         if charges.iter().all(|charge| charge.standing.owner.is_none()) {
             let purchase = id::Purchase { id: predecessor.clone(), ..purchase.clone() };
-            let lookup = Lookup { kind: TokenKind::Subscription, order: None };
-            self.output.effects.push(Effect::LookUp { purchase, lookup });
+            let lookup = Lookup { kind: TokenKind::Subscription, order: None, is_partial_refund: false };
+            self.output.effects.push(Effect::LookUp { purchase, environment: self.stream.environment(), lookup });
         }
     }
 
@@ -326,29 +359,37 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Asks, once, for the purchase to be acknowledged when it is paid, owned, in the catalog and booked.
     fn acknowledge(&mut self) {
-        let stream = &mut *self.stream;
-        let (Some(status), Some(purchase), Some(last)) = (stream.status, &stream.purchase, stream.charges.last())
-        else {
-            return;
-        };
-        if stream.acknowledgement_due || status.observed_at >= status.ends_at {
-            return;
+        let due = self.acknowledgement_due();
+        if due != self.stream.acknowledgement {
+            self.output.effects.extend(due.clone().map(Effect::Acknowledge));
+            self.stream.acknowledgement = due;
         }
+    }
+
+    fn acknowledgement_due(&self) -> Option<Acknowledgement> {
+        let stream = &*self.stream;
+        let status = stream.status.filter(|status| status.observed_at < status.ends_at)?;
+        let purchase = stream.purchase.as_ref()?;
+        let last = stream.charges.last()?;
         let mut consume = status.kind == TokenKind::OneTime;
         for charge in stream.charges.iter().filter(|charge| charge.snapshot.id == last.snapshot.id) {
-            let terms = charge.terms(Some(purchase), self.history).filter(|terms| !charge.is_before_opening(terms));
-            let Some(product) = terms.and_then(|terms| terms.product) else { return };
-            if charge.holder().is_none() || charge.standing.voided_at.is_some() {
-                return;
+            let terms = charge.terms(Some(purchase), self.history)?;
+            if charge.is_before_opening(&terms) || charge.holder().is_none() || charge.standing.voided_at.is_some() {
+                return None;
             }
-            consume &= product.is_consumable();
+            consume &= terms.product?.is_consumable();
         }
-        stream.acknowledgement_due = true;
-        if if consume { !status.consumed } else { !status.acknowledged } {
-            let (purchase, product) = (purchase.clone(), last.snapshot.product().clone());
-            self.output.effects.push(Effect::Acknowledge { purchase, kind: status.kind, product, consume });
+        let is_done = if consume { status.consumed } else { status.acknowledged };
+        if is_done {
+            return None;
         }
+        Some(Acknowledgement {
+            purchase: purchase.clone(),
+            environment: stream.environment(),
+            kind: status.kind,
+            product: last.snapshot.product().clone(),
+            consume,
+        })
     }
 }

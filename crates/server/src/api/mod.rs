@@ -1,5 +1,6 @@
 //! The routes under `/v1`.
 
+mod attention;
 mod call;
 mod creators;
 mod customers;
@@ -29,7 +30,9 @@ const ANYONE: &[Role] = &[App, Support, Finance];
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(status);
-    for routes in [customers::routes, creators::routes, support::routes, messages::routes, finance::routes] {
+    for routes in
+        [customers::routes, creators::routes, support::routes, attention::routes, messages::routes, finance::routes]
+    {
         routes(config);
     }
 }

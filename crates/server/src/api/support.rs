@@ -6,7 +6,6 @@ use serde::Deserialize;
 use tillbook_ledger::event::RefundAnswer;
 use tillbook_service::keys::Role::*;
 use tillbook_service::page::{Page, Paging};
-use tillbook_service::reads::attention::Concern;
 use tillbook_service::reads::entries::CoinChange;
 use tillbook_service::reads::purchases::{ChargeView, DeliveryView, PurchaseView};
 use tillbook_service::reads::refund_requests::{RefundRequestView, RequestState};
@@ -26,7 +25,7 @@ struct InState {
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(history).service(charges).service(purchase).service(delivery);
-    config.service(refund_requests).service(answer_refund_request).service(attention);
+    config.service(refund_requests).service(answer_refund_request);
 }
 
 /// List the changes to a customer's coins, newest first
@@ -117,15 +116,4 @@ async fn answer_refund_request(call: Call) -> Reply {
     let body = input.json().await?;
     let (service, context) = input.command().await?;
     answer(StatusCode::ACCEPTED, service.answer_refund_request(context, &id, body)).await
-}
-
-/// List what needs attention, the most urgent first
-#[utoipa::path(tag = "Support", params(Books, Paging), responses((status = 200, description = "A page", body = Page<Concern>)))]
-#[get("/v1/attention")]
-async fn attention(call: Call) -> Reply {
-    let mut input = call.allow(&[Support, Finance])?;
-    let environment = input.books()?.unwrap_or_default();
-    let paging: Paging = input.query()?;
-    let service = input.service().await?;
-    ok(async { paging.slice(service.attention(environment).await?) }).await
 }

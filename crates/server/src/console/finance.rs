@@ -8,6 +8,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 use tillbook_service::Code;
 use tillbook_service::keys::Role;
+use tillbook_service::reconcile::Reconcile;
 use tillbook_service::reports::{ReportName, ReportQuery};
 
 use super::session::{Shown, Visit};
@@ -69,10 +70,12 @@ struct Upload {
     _once: Option<Text<String>>,
     files: Vec<TempFile>,
     book: Option<Text<bool>>,
+    complete: Option<Text<bool>>,
 }
 
 fn upload_form() -> Block {
     let form = Form::post("reconcile", "Reconcile").required("file", "files", "The stores' reports");
+    let form = form.optional("checkbox", "complete", "The files are whole, though they lack totals or rows", false);
     Block::Form(form.optional("checkbox", "book", "Also book the true-up", false))
 }
 
@@ -88,11 +91,12 @@ async fn upload_page(visit: Visit) -> Shown {
 async fn reconcile(mut visit: Visit) -> Shown {
     visit.caller.require(&[Role::Finance])?;
     let upload = MultipartForm::<Upload>::from_request(&visit.request, &mut visit.payload).await;
-    let Upload { csrf, files, book, .. } = upload.map_err(|cause| Code::MalformedRequest.because(cause))?.0;
+    let Upload { csrf, files, book, complete, .. } = upload.map_err(|cause| Code::MalformedRequest.because(cause))?.0;
     visit.check_csrf(&csrf)?;
     let named = files.iter().map(|it| (it.file_name.clone().unwrap_or_default(), it.file.path().to_owned()));
     let is_booked = book.is_some_and(|book| book.0);
-    let found = visit.service.reconcile(&visit.caller, &Vec::from_iter(named), is_booked).await?;
+    let how = Reconcile { post: is_booked, complete: complete.is_some_and(|complete| complete.0) };
+    let found = visit.service.reconcile(&visit.caller, &Vec::from_iter(named), how).await?;
 
     let mut page = Page::new("Reconciliation");
     match found.has_differences {

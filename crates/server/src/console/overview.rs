@@ -24,9 +24,11 @@ pub fn routes(config: &mut web::ServiceConfig) {
 
 fn list_concerns(page: &mut Page, concerns: &[Concern]) {
     let row = |concern: &Concern| {
-        let is_urgent = matches!(concern.kind, "set_aside" | "unacknowledged" | "failing_jobs" | "no_catalog");
+        let is_urgent =
+            matches!(concern.kind, "set_aside" | "unacknowledged" | "failing_jobs" | "unreadable" | "no_catalog");
         let purchase = concern.purchase.map(|purchase| purchase_link(purchase, concern.reference.as_ref()));
-        let subject = purchase.or(concern.creator.as_ref().map(|creator| link("creator", creator)));
+        let delivery = concern.delivery_id.as_ref().map(|id| link("delivery", id));
+        let subject = delivery.or(purchase).or(concern.creator.as_ref().map(|creator| link("creator", creator)));
         vec![
             badge(concern.kind, if is_urgent { Tone::Bad } else { Tone::Warn }),
             maybe(subject, |it| it),

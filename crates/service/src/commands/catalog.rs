@@ -1,15 +1,22 @@
 //! Logs catalog versions.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
-use tillbook_ledger::catalog::{Catalog, Product, Version};
+use tillbook_ledger::Environment;
+use tillbook_ledger::catalog::{Catalog, History, Version, changes};
 use tillbook_ledger::event::Event;
 use tillbook_ledger::id::GLOBAL_STREAM;
 use tillbook_postgres::Gate;
+use tillbook_postgres::customers::Holder;
 use tillbook_postgres::log::NewEvent;
 
 use crate::jobs::Task;
 use crate::keys::Caller;
+use crate::reads::customers::{Entitlements, entitled};
 use crate::{Code, Result, Service};
+
+const CUSTOMERS_A_QUERY: usize = 1000;
 
 #[derive(Debug, Serialize)]
 pub struct Applied {
@@ -17,32 +24,26 @@ pub struct Applied {
     pub version: usize,
     /// Empty when the file is unchanged.
     pub changes: Vec<String>,
+    /// By entitlement, for those that any customer in production gains or loses at once.
+    pub access: BTreeMap<String, AccessChange>,
 }
 
-fn changes(old: Option<&Catalog>, new: &Catalog) -> Vec<String> {
-    let Some(old) = old else { return vec![format!("the first catalog, with {} products", new.products.len())] };
-    let sections = [
-        ("opens_at", old.opens_at != new.opens_at),
-        ("apple", old.apple != new.apple),
-        ("google", old.google != new.google),
-        ("payouts", old.payouts != new.payouts),
-        ("currencies", old.currencies != new.currencies),
-        ("wallets", old.wallets != new.wallets),
-    ];
-    let mut changes: Vec<String> =
-        sections.iter().filter(|section| section.1).map(|section| format!("changed {}", section.0)).collect();
-    let name = |product: &Product| product.apple.clone().or(product.google.clone()).unwrap_or_default();
-    let has = |catalog: &Catalog, product: &Product| catalog.products.iter().any(|other| name(other) == name(product));
-    for product in new.products.iter().filter(|product| !old.products.contains(product)) {
-        changes.push(format!("{} product {}", if has(old, product) { "changed" } else { "added" }, name(product)));
-    }
-    changes.extend(
-        old.products
-            .iter()
-            .filter(|product| !has(new, product))
-            .map(|product| format!("removed product {}", name(product))),
-    );
-    changes
+/// Numbers of customers.
+#[derive(Debug, Default, Serialize)]
+pub struct AccessChange {
+    pub gain: u64,
+    pub lose: u64,
+}
+
+fn active(entitlements: Entitlements) -> BTreeSet<String> {
+    entitlements.into_iter().filter(|(_, entitlement)| entitlement.active).map(|(name, _)| name).collect()
+}
+
+/// The products whose entitlements differ.
+fn remapped<'a>(before: &'a History, after: &'a History) -> Vec<&'a str> {
+    let products = before.entitling_products().chain(after.entitling_products());
+    let differing = products.filter(|(store, id)| before.entitlements(*store, id) != after.entitlements(*store, id));
+    differing.map(|(_, id)| id.as_str()).collect()
 }
 
 impl Service {
@@ -51,13 +52,46 @@ impl Service {
         Ok(self.database.connect().await?.present().await?.1.newest().map(|version| version.catalog.clone()))
     }
 
+    async fn access_changes(&self, catalog: &Catalog) -> Result<BTreeMap<String, AccessChange>> {
+        let connection = self.database.read().await?;
+        let (now, before) = connection.present().await?;
+        let mut after = History::clone(&before);
+        after.push(Event::CatalogApplied(catalog.clone()), now);
+        let products = remapped(&before, &after);
+        let mut access: BTreeMap<String, AccessChange> = BTreeMap::new();
+        if products.is_empty() {
+            return Ok(access);
+        }
+
+        let mut counted = BTreeSet::new();
+        for ids in self.database.scan().await?.customers_with_access(&products, now).await?.chunks(CUSTOMERS_A_QUERY) {
+            let mut customers = connection.customers(ids).await?;
+            customers.retain(|customer| counted.insert(customer.id.clone()));
+            let holders =
+                customers.iter().map(|it| Holder { ids: &it.ids, environment: Environment::Production, at: now });
+            let holders = Vec::from_iter(holders);
+            let old = entitled(&connection, &before, &holders).await?.into_iter().map(active);
+            let new = entitled(&connection, &after, &holders).await?.into_iter().map(active);
+            for (old, new) in old.zip(new) {
+                new.difference(&old).for_each(|name| access.entry(name.clone()).or_default().gain += 1);
+                old.difference(&new).for_each(|name| access.entry(name.clone()).or_default().lose += 1);
+            }
+        }
+        Ok(access)
+    }
+
     pub async fn apply_catalog(&self, caller: &Caller, catalog: Catalog, dry_run: bool) -> Result<Applied> {
+        // Counted first, since every notification waits while the gate is closed.
+        let access = self.access_changes(&catalog).await?;
         let mut tx = self.database.begin(Gate::Exclusive).await?;
         let history = tx.history.clone();
         let current = history.newest().map(|version| &version.catalog);
-        let changes = changes(current, &catalog);
+        let changes = match current {
+            Some(current) => changes(current, &catalog),
+            None => vec![format!("the first catalog, with {} products", catalog.products.len())],
+        };
         if changes.is_empty() {
-            return Ok(Applied { version: history.version_count(), changes });
+            return Ok(Applied { version: history.version_count(), changes, access });
         }
         // A gift is priced when it is made, and cannot wait for a rate.
         let version = Version::new(catalog.clone(), tx.now, history.epoch() + 1);
@@ -85,6 +119,6 @@ impl Service {
             tx.commit().await?;
             self.wake_workers();
         }
-        Ok(Applied { version: history.version_count() + 1, changes })
+        Ok(Applied { version: history.version_count() + 1, changes, access })
     }
 }

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
+use tillbook_ledger::catalog::{CREATOR_PLACEHOLDER, History};
 use tillbook_ledger::event::{Claim, Event};
-use tillbook_ledger::fact::{Fact, TokenKind};
+use tillbook_ledger::fact::TokenKind;
 use tillbook_ledger::money::MICROS;
 use tillbook_ledger::record::Wait;
 use tillbook_ledger::{Environment, Store, Text, id, named_enum};
+use tillbook_postgres::customers::Customer;
 use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::purchases::Charge;
 use tillbook_postgres::{Lock, Tx};
@@ -14,14 +16,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Context;
+use super::presenting::Presented;
 use crate::error::party;
-use crate::ingest::{apple_event, apple_refusal};
-use crate::jobs::Task;
 use crate::reads::customers::CustomerState;
-use crate::{Code, Result, Service, now};
-
-/// How many replaced tokens a claim follows in search of an owner.
-const MAX_PREDECESSORS: usize = 8;
+use crate::{Code, Error, Result, Service};
 
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,37 +42,62 @@ pub struct ClaimRequest {
 }
 
 named_enum! {
-    pub enum ClaimOutcome { Credited, Pending, UnknownProduct, BeforeOpening, Refunded }
+    pub enum ClaimOutcome { Credited, Transferred, Pending, UnknownProduct, NeedsCreator, BeforeOpening, Refunded }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Claimed {
     pub outcome: ClaimOutcome,
     pub environment: Environment,
+    /// In the purchase's environment.
     pub customer: CustomerState,
 }
 
-/// A purchase that is in the log, and which of its charges is meant: by default the latest.
-struct Presented {
-    stream: Uuid,
-    reference: Option<Text>,
-    /// The owner that it is about to inherit from a token that it replaces.
-    heir_of: Option<Text>,
-}
-
-fn outcome(charges: &[Charge]) -> ClaimOutcome {
+/// `charges` are those that were presented, as the claim has left them.
+fn outcome(charges: &[Charge], customer: &Customer, history: &History) -> ClaimOutcome {
     let is_unlisted = |charge: &Charge| charge.waits.iter().any(Wait::is_unlisted);
+    let is_anothers = |charge: &Charge| charge.holder.as_ref().is_some_and(|holder| !customer.ids.contains(holder));
     match charges {
         [] => ClaimOutcome::Pending,
         _ if charges.iter().all(|charge| charge.refunded_share == MICROS) => ClaimOutcome::Refunded,
+        _ if charges.iter().any(|charge| lacks_creator(charge, history)) => ClaimOutcome::NeedsCreator,
         _ if charges.iter().all(|charge| charge.before_opening) => ClaimOutcome::BeforeOpening,
         _ if charges.iter().any(is_unlisted) => ClaimOutcome::UnknownProduct,
+        _ if charges.iter().any(is_anothers) => ClaimOutcome::Transferred,
         _ => ClaimOutcome::Credited,
     }
 }
 
-fn required<'a, T>(field: &str, value: &'a Option<T>) -> Result<&'a T> {
-    value.as_ref().ok_or_else(|| Code::InvalidField.in_field(field, "is required"))
+/// A charge from before the opening waits for nothing, but its access may still be named after a creator.
+fn lacks_creator(charge: &Charge, history: &History) -> bool {
+    let entitlements = charge.store.map_or(&[][..], |store| history.entitlements(store, &charge.product));
+    let is_named_after_one = entitlements.iter().any(|name| name.contains(CREATOR_PLACEHOLDER));
+    charge.waits.contains(&Wait::Creator) || charge.creator.is_none() && is_named_after_one
+}
+
+/// An id that has no alias, and is none, is most often the claimant's own account token.
+fn owned_by(owner: &Customer) -> Error {
+    let transfer = "send \"transfer\": true to move it";
+    Code::OwnedByAnotherCustomer.because(if owner.ids.len() == 1 {
+        format!(
+            "the purchase belongs to another id. If that is this customer's account token, make it an alias with \
+            POST /v1/customers/{{id}}/aliases and claim again; if it is another customer, {transfer}"
+        )
+    } else {
+        format!("the purchase belongs to another customer; {transfer}")
+    })
+}
+
+/// The latest charges of the purchase, or of its transaction that was presented.
+async fn charges_presented(tx: &Tx, presented: &Presented) -> Result<Vec<Charge>> {
+    let mut charges = match &presented.reference {
+        Some(reference) => tx.charges_named(reference).await?,
+        None => tx.charges_of(presented.stream).await?,
+    };
+    charges.retain(|charge| charge.stream == presented.stream);
+    let latest = charges.iter().map(|charge| charge.purchased_at).max();
+    charges.retain(|charge| Some(charge.purchased_at) == latest);
+    Ok(charges)
 }
 
 impl Service {
@@ -82,119 +105,20 @@ impl Service {
         let (id, creator) =
             (party("id", customer)?, request.creator.as_deref().map(|id| party("creator", id)).transpose()?);
         // What the store says is logged first, and stays even if the claim is refused.
-        let presented = match required("store", &request.store)? {
-            Store::Apple => self.present_apple(&request).await?,
-            Store::Google => self.present_google(&request).await?,
-        };
+        let presented = self.present(&request).await?;
         let claim = Claim { customer: id, charges: Vec::new(), creator, transfer: request.transfer };
         let (outcome, environment) =
             self.command(None, async |tx| self.decide_claim(tx, &context, &presented, claim.clone()).await).await?;
-        Ok(Claimed { outcome, environment, customer: self.customer(customer, context.environment, None).await? })
+        Ok(Claimed { outcome, environment, customer: self.customer(customer, Some(environment), None).await? })
     }
 
     /// Gives a logged purchase to a customer, as support does when the app cannot present it.
     pub async fn assign(&self, context: Context, stream: Uuid, customer: &str, transfer: bool) -> Result<ClaimOutcome> {
         let claim = Claim { customer: party("customer", customer)?, charges: Vec::new(), creator: None, transfer };
         let presented = Presented { stream, reference: None, heir_of: None };
+        // The purchase is named by its own id, whichever books the visitor is looking at.
+        let context = Context { environment: None, ..context };
         Ok(self.command(None, async |tx| self.decide_claim(tx, &context, &presented, claim.clone()).await).await?.0)
-    }
-
-    async fn present_apple(&self, request: &ClaimRequest) -> Result<Presented> {
-        let signed = match (&request.signed_transaction, &request.transaction_id) {
-            (None, Some(id)) => self.fetch_signed(request.bundle_id.as_deref(), id).await?,
-            (signed, _) => required("signed_transaction", signed)?.clone(),
-        };
-        let verified = self.stores.verifier.transaction(&signed, now()).await;
-        let (append, decoded) =
-            apple_event(verified.map_err(|rejection| apple_refusal(rejection, Code::InvalidPurchase))?);
-        let stream = decoded.stream.ok_or_else(|| Code::InvalidPurchase.because("the payload is not a transaction"))?;
-        self.append(append).await?;
-        let reference = decoded
-            .facts
-            .into_iter()
-            .find_map(|fact| if let Fact::Charge(mut it) = fact { it.references.pop() } else { None });
-        Ok(Presented { stream, reference, heir_of: None })
-    }
-
-    /// Asks production first and then the sandbox, as Apple advises.
-    async fn fetch_signed(&self, bundle_id: Option<&str>, transaction_id: &str) -> Result<String> {
-        if !id::is_transaction_id(transaction_id) {
-            return Err(Code::InvalidField.in_field("transaction_id", "must be a number, written as a string"));
-        }
-        let apis = self.stores.apple.iter().filter(|(app, _)| bundle_id.is_none_or(|wanted| *app == wanted));
-        let mut failure = Code::StoreNotConfigured.because("no App Store key is configured for the app");
-        for (environment, (_, api)) in [Environment::Production, Environment::Sandbox]
-            .into_iter()
-            .flat_map(|it| apis.clone().map(move |api| (it, api)))
-        {
-            match self.metrics.count_call(
-                Store::Apple,
-                "transaction",
-                api.transaction(environment, transaction_id).await,
-            ) {
-                Ok(signed) => return Ok(signed),
-                Err(error) if !error.is_permanent() => failure = Code::StoreUnavailable.because(error),
-                Err(error) if failure.code() != Code::StoreUnavailable => {
-                    failure = Code::InvalidPurchase.because(error)
-                }
-                Err(_) => {}
-            }
-        }
-        Err(failure)
-    }
-
-    async fn present_google(&self, request: &ClaimRequest) -> Result<Presented> {
-        let (package, kind) =
-            (Text::from(required("package_name", &request.package_name)?), *required("kind", &request.kind)?);
-        let token = Text::from(required("purchase_token", &request.purchase_token)?);
-        if !id::is_purchase_token(&token) {
-            return Err(Code::InvalidField.in_field("purchase_token", "is not a purchase token"));
-        }
-        self.settings
-            .google
-            .app(&package)
-            .ok_or_else(|| Code::StoreNotConfigured.in_field("package_name", "the app is not configured"))?;
-        match self.look_up(package.clone(), token.clone(), kind, &[]).await? {
-            Ok(false) => {}
-            Ok(true) => {
-                self.database
-                    .connect()
-                    .await?
-                    .enqueue(vec![Task::LookUp { package: package.clone(), token: token.clone(), kind }.job()])
-                    .await?
-            }
-            Err(error) if error.is_unknown() => {
-                return Err(Code::InvalidPurchase.because(error));
-            }
-            Err(error) => return Err(Code::StoreUnavailable.because(error)),
-        }
-        let stream = id::google_stream(&package, &token);
-        let heir_of = if kind == TokenKind::Subscription { self.owner_in_line(&package, stream).await? } else { None };
-        Ok(Presented { stream, reference: None, heir_of })
-    }
-
-    /// The owner of a token or of the nearest one that it took over from. Jobs hand owners on, but a claim
-    /// cannot wait for them.
-    async fn owner_in_line(&self, package: &Text, mut stream: Uuid) -> Result<Option<Text>> {
-        for _ in 0..MAX_PREDECESSORS {
-            let read = async |tx: &mut Tx| {
-                self.fold(tx, &[stream]).await?;
-                let predecessor =
-                    tx.states(&[stream]).await?.remove(&stream).flatten().and_then(|it| it.predecessor().cloned());
-                Ok((tx.charges_of(stream).await?.pop().and_then(|charge| charge.customer), predecessor))
-            };
-            let token = match self.command(None, read).await? {
-                (None, Some(predecessor)) => predecessor,
-                (owner, _) => return Ok(owner),
-            };
-            stream = id::google_stream(package, &token);
-            let is_unknown = self.database.connect().await?.charges_of(stream).await?.is_empty();
-            if is_unknown && let Err(error) = self.look_up(package.clone(), token, TokenKind::Subscription, &[]).await?
-            {
-                return if error.is_unknown() { Ok(None) } else { Err(Code::StoreUnavailable.because(error)) };
-            }
-        }
-        Ok(None)
     }
 
     async fn decide_claim(
@@ -210,29 +134,38 @@ impl Service {
         self.fold(tx, &[stream]).await?;
         let state = tx.states(&[stream]).await?.remove(&stream).flatten().filter(|state| state.purchase().is_some());
         let state = state.ok_or_else(|| Code::NotFound.because("there is no such purchase"))?;
-        let mut charges = tx.charges_of(stream).await?;
+        context.require_environment("purchase", state.environment())?;
         // A transfer takes the whole purchase, so who has it now matters even if an old period is presented.
-        let present_owner =
-            charges.last().map_or(state.claimant().cloned(), |last| last.customer.clone().filter(|_| claim.transfer));
-        if let Some(reference) = &presented.reference {
-            charges = tx.charges_named(reference).await?;
-        }
-        let latest = charges.iter().filter(|charge| charge.stream == stream).map(|charge| charge.purchased_at).max();
-        charges.retain(|charge| charge.stream == stream && Some(charge.purchased_at) == latest);
+        let present_owner = match tx.charges_of(stream).await?.pop() {
+            Some(last) => last.customer.filter(|_| claim.transfer),
+            None => state.claimant().cloned(),
+        };
+        let charges = charges_presented(tx, presented).await?;
 
         let owners = charges.iter().filter_map(|charge| charge.customer.as_ref().or(presented.heir_of.as_ref()));
-        let is_anothers = owners.chain(&present_owner).any(|owner| !customer.ids.contains(owner));
-        if is_anothers && !claim.transfer {
-            return Err(Code::OwnedByAnotherCustomer
-                .because("the purchase belongs to another customer; send \"transfer\": true to move it"));
+        let other_owner = owners.chain(&present_owner).find(|owner| !customer.ids.contains(owner));
+        if let Some(owner) = other_owner.filter(|_| !claim.transfer) {
+            return Err(owned_by(&tx.customer(owner).await?));
         }
-        (claim.charges, claim.transfer) = (charges.iter().map(|charge| charge.key.clone()).collect(), is_anothers);
+        let mut creators: Vec<&Text> = charges.iter().filter_map(|charge| charge.creator.as_ref()).collect();
+        if charges.is_empty() {
+            creators.extend(state.named_creator());
+        }
+        if let Some(named) = &claim.creator
+            && let Some(creator) = creators.into_iter().find(|creator| *creator != named)
+        {
+            return Err(Code::CreatorDiffers.in_field("creator", format!("the purchase is for {creator:?}")));
+        }
+
+        claim.charges = charges.iter().map(|charge| charge.key.clone()).collect();
+        claim.transfer = other_owner.is_some();
         // An app may claim at every launch. Only a transfer can be news a second time.
         let key = (!claim.transfer)
             .then(|| serde_json::to_string(&claim).map(|json| id::derive(&["claim", &stream.to_string(), &json])));
         self.record(tx, &[NewEvent::own(stream, key.transpose()?, &Event::Claimed(claim)).by(&context.caller.name)])
             .await?;
         self.answer_open_requests(tx, &customer).await?;
-        Ok((outcome(&charges), state.environment()))
+        let charges = charges_presented(tx, presented).await?;
+        Ok((outcome(&charges, &customer, &tx.history), state.environment()))
     }
 }

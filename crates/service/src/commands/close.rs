@@ -14,7 +14,7 @@ use tillbook_postgres::log::NewEvent;
 
 use crate::jobs::{STORE_LANES, TRUE_UP_LANE};
 use crate::keys::Caller;
-use crate::reads::attention::Concern;
+use crate::reads::attention::{Concern, lost_work};
 use crate::{Code, Result, Service};
 
 /// A live service always has a few jobs in hand; this is how long they get to finish.
@@ -27,6 +27,8 @@ pub struct Closed {
     pub was_closed: bool,
     /// Charges whose price, product or rates are unknown. Their corrections will fall in an open month.
     pub unknowns: Vec<Concern>,
+    /// What could not be read or was given up, and has not been dismissed. Its news would fall in an open month too.
+    pub unattended: Vec<Concern>,
 }
 
 impl Service {
@@ -48,14 +50,14 @@ impl Service {
             match self.database.connect().await?.count_jobs_by(&STORE_LANES, now).await? {
                 0 => break,
                 jobs if began.elapsed() > WAIT_FOR_JOBS => {
-                    return Err(
-                        Code::Backlog.because(format!("there is a backlog of {jobs} jobs that may change the books"))
-                    );
+                    return Err(Code::Backlog.because(format!(
+                        "there is a backlog of {jobs} jobs that may change the books; /v1/attention lists any that fail"
+                    )));
                 }
                 _ => tokio::time::sleep(Duration::from_millis(100)).await,
             }
         }
-        if !self.lapse_lots(WAIT_FOR_EXPIRY).await? {
+        if !self.lapse_lots(Environment::Production, WAIT_FOR_EXPIRY).await? {
             return Err(Code::Backlog.because("there is a backlog of coins whose expiry has not been booked"));
         }
 
@@ -70,8 +72,12 @@ impl Service {
             tx.append(&[NewEvent::own(GLOBAL_STREAM, None, &Event::MonthsClosed { through }).by(&caller.name)]).await?;
         }
         tx.commit().await?;
+        if !dry_run {
+            self.seal_closed_months().await?;
+        }
         let waits = [Wait::Price, Wait::TaxRate, Wait::ExchangeRate, Wait::Product];
         let unknowns = self.waiting_charges(Environment::Production, &waits, Time::end_of(through)).await?;
-        Ok(Closed { through, was_closed, unknowns })
+        let unattended = lost_work(&self.database.connect().await?, Environment::Production).await?;
+        Ok(Closed { through, was_closed, unknowns, unattended })
     }
 }

@@ -66,7 +66,7 @@ pub(crate) fn join(customer: &Customer, alias: &Text, joining: &Customer) -> Res
 
 impl Service {
     pub async fn profile(&self, customer: &str) -> Result<Profile> {
-        Ok(self.database.connect().await?.customer(&party("id", customer)?).await?.into())
+        Ok(self.database.read().await?.customer(&party("id", customer)?).await?.into())
     }
 
     pub async fn add_alias(&self, context: Context, customer: &str, alias: Alias) -> Result<Profile> {
@@ -129,7 +129,7 @@ impl Service {
     pub(super) async fn answer_open_requests(&self, tx: &Tx, customer: &Customer) -> Result<()> {
         if customer.has_consented() {
             for tracked in tx.open_refund_requests_of(&customer.ids).await? {
-                tx.enqueue(self.job_to_answer(&tracked.request).into_iter().collect()).await?;
+                tx.enqueue_unless_known(self.job_to_answer(&tracked.request).into_iter().collect()).await?;
             }
         }
         Ok(())

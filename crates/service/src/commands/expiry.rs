@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use tillbook_ledger::Environment;
 use tillbook_ledger::record::Lot;
 use tillbook_ledger::wallet::Wallet;
 use tillbook_postgres::customers::Holder;
@@ -10,17 +11,18 @@ use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::{Gate, Lock, Tx};
 use uuid::Uuid;
 
+use super::wallets::Owner;
 use crate::{Code, Result, Service};
 
 const LOTS_A_BATCH: i64 = 64;
 
 impl Service {
     /// Works for about `budget`, and returns whether every lot whose time is up has been dealt with.
-    pub(crate) async fn lapse_lots(&self, budget: Duration) -> Result<bool> {
+    pub(crate) async fn lapse_lots(&self, environment: Environment, budget: Duration) -> Result<bool> {
         let (began, mut skipped, mut limit) = (Instant::now(), 0, LOTS_A_BATCH);
         while began.elapsed() < budget {
             let connection = self.database.connect().await?;
-            let lots = connection.lapsing_lots(connection.present().await?.0, skipped, limit).await?;
+            let lots = connection.lapsing_lots(environment, connection.present().await?.0, skipped, limit).await?;
             drop(connection);
             if lots.is_empty() {
                 return Ok(skipped == 0);
@@ -38,7 +40,8 @@ impl Service {
     }
 
     async fn lapse(&self, mut tx: Tx, due: &[Lot]) -> Result<()> {
-        let customers = self.lock_wallets(&mut tx, &Vec::from_iter(due.iter().map(|lot| lot.customer.clone()))).await?;
+        let owners = due.iter().map(|lot| Owner { id: lot.customer.clone(), environment: Some(lot.environment) });
+        let customers = self.lock_wallets(&mut tx, &Vec::from_iter(owners)).await?.customers;
         let wallets: BTreeSet<_> =
             due.iter().zip(&customers).map(|(lot, customer)| (lot.environment, &customer.ids, &lot.wallet)).collect();
         let holders: Vec<_> =

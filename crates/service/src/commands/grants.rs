@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::spends::Spent;
-use super::{Context, Once, balance, known_wallet, positive_coins, reason};
+use super::wallets::balance;
+use super::{Context, Once, known_wallet, positive_coins, reason, required_reason};
 use crate::error::party;
 use crate::{Code, Result, Service};
 
@@ -81,8 +82,7 @@ impl Service {
             coins: adjustment.amount,
             promotional: !adjustment.paid,
         };
-        let reason = Some(reason(&adjustment.reason)?).filter(|reason| !reason.is_empty());
-        let reason = reason.ok_or_else(|| Code::InvalidField.in_field("reason", "must not be empty"))?;
+        let reason = required_reason(&adjustment.reason)?;
         let (customer, giving) =
             (party("id", customer)?, Giving { source: GrantSource::Adjustment, given, expires_at: None, reason });
         self.grant_coins(
@@ -116,7 +116,7 @@ impl Service {
     ) -> Result<Spent> {
         self.command(Some(once), async |tx| {
             let wallet = known_wallet(tx, wallet)?;
-            let customer = self.lock_wallets(tx, std::slice::from_ref(&customer)).await?.remove(0);
+            let customer = self.lock_wallets_of(tx, &customer, context.environment).await?;
             let id = self.grant(tx, context, &customer, &giving).await?;
             Ok(Spent { id, balance: balance(tx, &customer, customer.environment(context.environment), &wallet).await? })
         })

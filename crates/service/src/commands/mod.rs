@@ -1,5 +1,6 @@
 //! Commands. Each locks, reads, decides, appends and folds in one transaction, so a read that follows shows it.
 
+pub mod attention;
 pub mod catalog;
 pub mod claims;
 pub mod close;
@@ -8,15 +9,15 @@ pub mod deposits;
 mod expiry;
 pub mod grants;
 pub mod payouts;
+mod presenting;
 pub mod refund_requests;
 pub mod spends;
+mod wallets;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tillbook_ledger::money::MAX_COINS;
-use tillbook_ledger::wallet::Wallet;
 use tillbook_ledger::{Environment, Text, id};
-use tillbook_postgres::customers::{Customer, Holder};
 use tillbook_postgres::idempotency::Remembered;
 use tillbook_postgres::log::{NewEvent, streams_of};
 use tillbook_postgres::{Gate, Lock, Tx};
@@ -111,20 +112,6 @@ impl Service {
         self.fold(tx, &streams).await?;
         Ok(appended)
     }
-
-    /// Locks customers, and folds whatever has been acknowledged about their coins.
-    pub(crate) async fn lock_wallets(&self, tx: &mut Tx, ids: &[Text]) -> Result<Vec<Customer>> {
-        let customers = tx.lock_customers(ids).await?;
-        let dirty =
-            tx.dirty_streams_of(&Vec::from_iter(customers.iter().flat_map(|customer| customer.ids.clone()))).await?;
-        self.fold(tx, &dirty).await?;
-        Ok(customers)
-    }
-}
-
-async fn balance(tx: &Tx, customer: &Customer, environment: Environment, wallet: &Text) -> Result<i128> {
-    let lots = tx.open_lots(&[Holder { ids: &customer.ids, environment, at: tx.now }], &[wallet].into()).await?;
-    Ok(Wallet::new(lots.into_iter().flatten().collect(), tx.now).balance())
 }
 
 pub(crate) fn known_wallet(tx: &Tx, name: &str) -> Result<Text> {
@@ -143,4 +130,9 @@ fn reason(text: &str) -> Result<Text> {
     let cause =
         || Code::InvalidField.in_field("reason", format!("must be text of at most {MAX_REASON_CHARS} characters"));
     is_fit.then(|| text.trim().into()).ok_or_else(cause)
+}
+
+pub(crate) fn required_reason(text: &str) -> Result<Text> {
+    let reason = reason(text)?;
+    if reason.is_empty() { Err(Code::InvalidField.in_field("reason", "must not be empty")) } else { Ok(reason) }
 }

@@ -145,7 +145,7 @@ impl Service {
     }
 
     pub async fn payout_runs(&self, paging: &Paging) -> Result<Page<PayoutRun>> {
-        let connection = self.database.connect().await?;
+        let connection = self.database.read().await?;
         let from =
             paging.place::<Uuid>()?.map_or(Uuid::max(), |last| Uuid::from_u128(last.as_u128().saturating_sub(1)));
         let runs = connection.payout_runs(from, paging.fetch()?).await?;
@@ -154,7 +154,7 @@ impl Service {
     }
 
     pub async fn payout_run(&self, id: Uuid) -> Result<PayoutRun> {
-        let connection = self.database.connect().await?;
+        let connection = self.database.read().await?;
         let run = connection.payout_runs(id, 1).await?.pop().filter(|run| run.id == id);
         Ok(view(
             run.ok_or_else(|| Code::NotFound.because("there is no such payout run"))?,

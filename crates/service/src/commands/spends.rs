@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::event::{Draws, Event, Purpose};
 use tillbook_ledger::money::MAX_MICROS;
-use tillbook_ledger::wallet::{Wallet, reversal_key, spend_key};
+use tillbook_ledger::wallet::{Unspendable, Wallet, reversal_key, spend_key};
 use tillbook_ledger::{Environment, Text};
 use tillbook_postgres::customers::{Customer, Holder};
 use tillbook_postgres::idempotency::Remembered;
@@ -16,7 +16,8 @@ use tillbook_postgres::{Gate, Lock, Tx};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Context, Once, balance, known_wallet, positive_coins};
+use super::wallets::{Locked, Owner, balance};
+use super::{Context, Once, known_wallet, positive_coins};
 use crate::batch::isolating;
 use crate::error::party;
 use crate::{Code, Result, Service};
@@ -64,12 +65,12 @@ pub(crate) async fn spend_batch(service: Service, asked: Arc<[Asked]>) -> Result
 }
 
 async fn spend_all(service: &Service, mut tx: Tx, asked: &[Asked]) -> Result<Vec<Result<Spent>>> {
-    let customers =
-        service.lock_wallets(&mut tx, &Vec::from_iter(asked.iter().map(|asked| asked.customer.clone()))).await?;
+    let owners = asked.iter().map(|asked| Owner { id: asked.customer.clone(), environment: asked.context.environment });
+    let locked = service.lock_wallets(&mut tx, &Vec::from_iter(owners)).await?;
     let known = tx.recall(&Vec::from_iter(asked.iter().map(|asked| asked.once.key))).await?;
     // Until a lot's stream is claimed, a projector may still move it to another owner: so decide again once it is.
     let decision = loop {
-        let decision = decide(&tx, asked, &customers, known.clone()).await?;
+        let decision = decide(&tx, asked, &locked, known.clone()).await?;
         if !tx.lock(Lock::Claim, decision.events.iter().map(|event| event.stream)).await? {
             break decision;
         }
@@ -89,7 +90,7 @@ async fn spend_all(service: &Service, mut tx: Tx, asked: &[Asked]) -> Result<Vec
 async fn decide(
     tx: &Tx,
     asked: &[Asked],
-    customers: &[Customer],
+    Locked { customers, on_hold }: &Locked,
     mut known: HashMap<Uuid, Remembered>,
 ) -> Result<Decision> {
     let owner =
@@ -111,12 +112,20 @@ async fn decide(
             let (name, owner) = (known_wallet(tx, &asked.spend.wallet)?, owner((asked, customer)));
             let purpose = purpose(tx, &name, asked)?;
             let wallet = wallets.entry((owner.clone(), name.clone())).or_insert_with(|| {
-                Wallet::new(lots[&owner].iter().filter(|(_, lot)| lot.wallet == name).cloned().collect(), tx.now)
+                let own = lots[&owner].iter().filter(|(_, lot)| lot.wallet == name);
+                let mut wallet = Wallet::new(own.cloned().collect(), tx.now);
+                for (stream, lot) in on_hold {
+                    if lot.wallet == name && lot.environment == owner.0 && customer.ids.contains(&lot.customer) {
+                        wallet.hold(*stream, lot);
+                    }
+                }
+                wallet
             });
             let id = Uuid::now_v7();
-            let decided = wallet
-                .spend(id, asked.spend.amount, &purpose)
-                .map_err(|cause| Code::InsufficientBalance.because(cause))?;
+            let decided = wallet.spend(id, asked.spend.amount, &purpose).map_err(|cause| match cause {
+                Unspendable::InsufficientBalance { .. } => Code::InsufficientBalance.because(cause),
+                Unspendable::RefundPending { .. } => Code::Backlog.because(cause),
+            })?;
             decision
                 .events
                 .extend(decided.iter().map(|decided| NewEvent::from(decided).by(&asked.context.caller.name)));
@@ -178,7 +187,7 @@ impl Service {
             let parts = draws_of(tx, id).await?;
             let Draws { environment, wallet, draws, .. } = parts[0].1.clone();
             context.require_environment("spend", environment)?;
-            let customer = self.lock_wallets(tx, &[draws[0].customer.clone()]).await?.remove(0);
+            let customer = self.lock_wallets_of(tx, &draws[0].customer, Some(environment)).await?;
             let returned = |(index, (stream, draws))| {
                 NewEvent::own(stream, Some(reversal_key(id, index)), &Event::Returned(draws)).by(&context.caller.name)
             };

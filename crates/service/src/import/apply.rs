@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use tillbook_ledger::entry::{Account, Amounts, Draft, EntryKind, Label};
-use tillbook_ledger::event::{Claim, Event, Given, Grant, GrantSource};
+use tillbook_ledger::event::{Event, Given, Grant, GrantSource};
 use tillbook_ledger::record::Effect;
 use tillbook_ledger::{Text, Time, id};
+use tillbook_postgres::jobs::NewJob;
 use tillbook_postgres::log::{NewEvent, streams_of};
 use tillbook_postgres::{Lock, Tx};
 
 use super::row::{Item, Row};
 use crate::commands::customers::join;
-use crate::jobs::Task;
+use crate::jobs::{Parties, Task};
 use crate::keys::Caller;
 use crate::{Result, Service};
 
@@ -41,6 +42,40 @@ fn own_event(row: &Row, opens_at: Time) -> Event {
         _ => {}
     }
     Event::Posted { memo, entries: draft.netted() }
+}
+
+/// The job that asks a purchase's store about it.
+fn job(row: &Row) -> Option<NewJob> {
+    let task = match &row.item {
+        Item::ApplePurchase { app, transaction_id, customer, creator } => Task::ImportTransaction {
+            row: row.id.clone(),
+            app: app.clone(),
+            environment: row.environment,
+            transaction_id: transaction_id.clone(),
+            parties: Parties { customer: customer.clone(), creator: creator.clone() },
+        },
+        Item::GooglePurchase { app, token, kind, .. } => {
+            Task::ImportToken { row: row.id.clone(), package: app.clone(), token: token.clone(), kind: *kind }
+        }
+        _ => return None,
+    };
+    Some(NewJob { environment: row.environment, ..task.job() })
+}
+
+/// What a row says to the stream of the purchase that it names.
+fn purchase_events(row: &Row) -> Vec<NewEvent> {
+    match &row.item {
+        Item::Charge { stream, reference, fulfilled } => {
+            let event = Event::Fulfilled { reference: reference.clone(), fulfilled: *fulfilled };
+            vec![NewEvent::own(*stream, None, &event)]
+        }
+        Item::GooglePurchase { app, token, customer, creator, .. } => {
+            let events = Parties { customer: customer.clone(), creator: creator.clone() }.events();
+            events.iter().map(|event| NewEvent::own(id::google_stream(app, token), None, event)).collect()
+        }
+        // Only Apple's answer says which stream its transaction is in.
+        Item::ApplePurchase { .. } | Item::Alias { .. } | Item::Balance { .. } | Item::Earning { .. } => Vec::new(),
+    }
 }
 
 async fn alias_events(tx: &mut Tx, rows: &[&Row]) -> Result<Vec<NewEvent>> {
@@ -77,33 +112,13 @@ impl Service {
                 let keys = Vec::from_iter(rows.iter().map(Row::key));
                 logged.extend(tx.events_by_key(&keys).await?.iter().map(|event| event.stream()));
             }
+            // A purchase that was imported before is here only if it must be asked for again.
+            let jobs = Vec::from_iter(rows.iter().filter_map(job));
             let rows = Vec::from_iter(rows.iter().filter(|row| logged.is_empty() || !logged.contains(&row.stream())));
-            let (mut events, mut jobs) = (alias_events(tx, &rows).await?, Vec::new());
+            let mut events = alias_events(tx, &rows).await?;
             for row in &rows {
                 events.push(NewEvent::own(row.stream(), Some(row.key()), &own_event(row, opens_at)));
-                match &row.item {
-                    Item::Charge { stream, reference, fulfilled } => {
-                        let event = Event::Fulfilled { reference: reference.clone(), fulfilled: *fulfilled };
-                        events.push(NewEvent::own(*stream, None, &event));
-                    }
-                    Item::ApplePurchase { app, transaction_id, customer } => {
-                        let (app, transaction_id, customer) = (app.clone(), transaction_id.clone(), customer.clone());
-                        jobs.push(
-                            Task::FetchTransaction { app, environment: row.environment, transaction_id, customer }
-                                .job(),
-                        );
-                    }
-                    Item::GooglePurchase { app, token, kind, customer } => {
-                        let claim = |customer| {
-                            Event::Claimed(Claim { customer, charges: Vec::new(), creator: None, transfer: false })
-                        };
-                        events.extend(
-                            customer.clone().map(|it| NewEvent::own(id::google_stream(app, token), None, &claim(it))),
-                        );
-                        jobs.push(Task::LookUp { package: app.clone(), token: token.clone(), kind: *kind }.job());
-                    }
-                    Item::Alias { .. } | Item::Balance { .. } | Item::Earning { .. } => {}
-                }
+                events.extend(purchase_events(row));
             }
             let events = Vec::from_iter(events.into_iter().map(|event| event.by(&caller.name)));
             let streams = streams_of(&events);
@@ -114,8 +129,8 @@ impl Service {
             }
             let appended = tx.append(&events).await?;
             let mut folded = tx.fold(&streams).await?;
-            if let Some(stream) = folded.set_aside.first() {
-                return Err(tillbook_postgres::Error::SetAside(*stream).into());
+            if let Some(set_aside) = folded.set_aside.first() {
+                return Err(tillbook_postgres::Error::SetAside(set_aside.stream).into());
             }
             folded.effects.retain(|effect| !matches!(effect, Effect::Announce(_)));
             self.queue_effects(tx, folded.effects).await?;

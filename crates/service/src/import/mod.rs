@@ -12,7 +12,7 @@ use std::pin::pin;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
-use tillbook_ledger::{Environment, Store, Text};
+use tillbook_ledger::{Environment, Store, Text, id};
 use tillbook_postgres::MAX_LOCKS;
 use tillbook_postgres::staging::{Clash, Staged, Staging};
 use tillbook_tabular as tabular;
@@ -34,6 +34,8 @@ pub struct Imported {
     pub rows: u64,
     /// The rows that no earlier import had brought in.
     pub new: u64,
+    /// The purchases that were imported before, and are asked for again because their store did not give them.
+    pub retried: u64,
     /// Of the whole file, to compare with the previous system's.
     pub totals: Report,
 }
@@ -74,8 +76,23 @@ fn staged(row: &Row, line: i64, count: i64) -> Staged {
         Item::Balance { expires_at, .. } => (None, *expires_at),
         _ => (None, None),
     };
+    let (transaction_id, purchase) = match &row.item {
+        Item::ApplePurchase { transaction_id, .. } => (Some(transaction_id.clone()), None),
+        Item::GooglePurchase { app, token, .. } => (None, Some(id::google_stream(app, token))),
+        _ => (None, None),
+    };
     let place = (i64::from(row.is_purchase()) << 48) + count;
-    Staged { place, line, key: row.key(), stream: row.stream(), alias, expires_at, body: row.json() }
+    Staged {
+        place,
+        line,
+        key: row.key(),
+        stream: row.stream(),
+        alias,
+        expires_at,
+        transaction_id,
+        purchase,
+        body: row.json(),
+    }
 }
 
 /// Sends each row or its fault. Returns how many rows there were.
@@ -85,8 +102,9 @@ fn read(path: &Path, known: &Known, out: &mpsc::Sender<tabular::Result<Staged>>)
     source::each_row(path, |fields| {
         count += 1;
         send(fields.and_then(|fields| {
+            let row = fields.row(known);
             rounding.see(&fields);
-            let row = fields.row(known)?;
+            let row = row?;
             totals.add(&row);
             Ok(staged(&row, fields.line() as i64, count))
         }))
@@ -116,7 +134,7 @@ impl Service {
         bad_row: impl Fn(&str),
         progress: impl Fn(u64, u64),
     ) -> Result<Imported> {
-        let (_, history) = self.database.connect().await?.present().await?;
+        let (_, history) = self.database.read().await?.present().await?;
         let version = history.newest().ok_or_else(|| Code::Backlog.because("apply a catalog before importing"))?;
         let (known, file) = (self.known(history.wallets().into_iter().cloned()), path.to_owned());
         let staging = Staging::new(self.database.scan().await?).await?;
@@ -149,7 +167,9 @@ impl Service {
             );
         }
 
-        let mut new = rows - staging.drop_imported().await?;
+        let left = rows - staging.drop_imported().await?;
+        let retried = staging.count_imported().await?;
+        let mut new = left - retried;
         if !dry_run {
             let (total, mut place) = (std::mem::take(&mut new), 0);
             while let page @ [.., (last, _)] = &staging.after(place, ROWS_PER_PAGE).await?[..] {
@@ -165,7 +185,7 @@ impl Service {
             }
         }
         staging.finish().await?;
-        Ok(Imported { rows, new, totals: totals.report() })
+        Ok(Imported { rows, new, retried, totals: totals.report() })
     }
 
     fn known(&self, wallets: impl Iterator<Item = Text>) -> Known {

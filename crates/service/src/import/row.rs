@@ -13,6 +13,7 @@ use tillbook_tabular::{DateOrder, Result, date};
 use uuid::Uuid;
 
 use super::source::Fields;
+use crate::jobs::import_key;
 
 pub const MANGLED: &str = "was changed by a spreadsheet; export it again, and open the column as text";
 
@@ -35,18 +36,49 @@ pub struct Row {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Item {
-    Alias { customer: Text, alias: Text },
-    Charge { stream: Uuid, reference: Text, fulfilled: bool },
-    Balance { customer: Text, wallet: Text, coins: i64, promotional: bool, expires_at: Option<Time> },
-    Earning { creator: Text, currency: Text, micros: i64, payable_at: Option<Time> },
-    ApplePurchase { app: Text, transaction_id: Text, customer: Option<Text> },
-    GooglePurchase { app: Text, token: Text, kind: TokenKind, customer: Option<Text> },
+    Alias {
+        customer: Text,
+        alias: Text,
+    },
+    Charge {
+        stream: Uuid,
+        reference: Text,
+        fulfilled: bool,
+    },
+    Balance {
+        customer: Text,
+        wallet: Text,
+        coins: i64,
+        promotional: bool,
+        expires_at: Option<Time>,
+    },
+    Earning {
+        creator: Text,
+        currency: Text,
+        micros: i64,
+        payable_at: Option<Time>,
+    },
+    ApplePurchase {
+        app: Text,
+        transaction_id: Text,
+        customer: Option<Text>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        creator: Option<Text>,
+    },
+    GooglePurchase {
+        app: Text,
+        token: Text,
+        kind: TokenKind,
+        customer: Option<Text>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        creator: Option<Text>,
+    },
 }
 
 impl Row {
     /// Makes the row happen once.
     pub fn key(&self) -> Uuid {
-        id::derive(&["import", &self.id])
+        import_key(&self.id)
     }
 
     pub fn json(&self) -> String {
@@ -189,18 +221,20 @@ impl Fields<'_> {
             }
             "purchase" => {
                 let customer = self.optional("customer", Self::id)?;
+                let creator = self.optional("creator", Self::id)?;
                 match self.app(&known.askable, "is not in the settings with a key for its store's API")? {
                     (Store::Apple, app) => {
-                        Item::ApplePurchase { app, transaction_id: self.apple_id("transaction_id")?, customer }
+                        Item::ApplePurchase { app, transaction_id: self.apple_id("transaction_id")?, customer, creator }
                     }
                     (Store::Google, app) => {
                         let kind = self.named("kind", "subscription or one_time")?;
-                        Item::GooglePurchase { app, token: self.token()?, kind, customer }
+                        Item::GooglePurchase { app, token: self.token()?, kind, customer, creator }
                     }
                 }
             }
             _ => return Err(self.fault("type", "must be balance, earning, alias, purchase or charge")),
         };
+        self.refuse_unread()?;
         Ok(Row { id, environment, item })
     }
 }
@@ -219,7 +253,7 @@ impl Rounding {
 
     pub fn see(&mut self, fields: &Fields) {
         let id = fields.text("transaction_id").unwrap_or_default();
-        if matches!(fields, Fields::Csv(..)) && id.len() > 15 && id.bytes().all(|byte| byte.is_ascii_digit()) {
+        if fields.is_csv() && id.len() > 15 && id.bytes().all(|byte| byte.is_ascii_digit()) {
             *(if id.ends_with('0') { &mut self.zeros } else { &mut self.others }) += 1;
             let cause = || format!("and every other id of over 15 digits ends in 0, so it {MANGLED}");
             self.first.get_or_insert_with(|| fields.fault("transaction_id", cause()));

@@ -1,6 +1,7 @@
 //! Reads an import file, CSV or JSON Lines, as rows of named fields.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -31,28 +32,63 @@ const FIELDS: [&str; 19] = [
 ];
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
-pub enum Fields<'a> {
+/// One row, which knows the fields that have been read from it.
+pub struct Fields<'a> {
+    cells: Cells<'a>,
+    read: Cell<[bool; FIELDS.len()]>,
+}
+
+enum Cells<'a> {
     Csv(&'a Row, &'a [Column; FIELDS.len()]),
     Json(u64, Map<String, Value>),
 }
 
-fn column(columns: &[Column], name: &str) -> Column {
-    columns[FIELDS.iter().position(|field| *field == name).expect("only listed fields are read")]
+fn index(name: &str) -> usize {
+    FIELDS.iter().position(|field| *field == name).expect("only listed fields are read")
 }
 
-impl Fields<'_> {
+fn column(columns: &[Column], name: &str) -> Column {
+    columns[index(name)]
+}
+
+impl<'a> Fields<'a> {
+    fn new(cells: Cells<'a>) -> Self {
+        Self { cells, read: Cell::default() }
+    }
+
+    pub fn is_csv(&self) -> bool {
+        matches!(self.cells, Cells::Csv(..))
+    }
+
+    fn note_read(&self, name: &str) {
+        let mut read = self.read.get();
+        read[index(name)] = true;
+        self.read.set(read);
+    }
+
+    /// A value that nothing has read would be dropped without a word.
+    pub fn refuse_unread(&self) -> Result<()> {
+        for (name, is_read) in FIELDS.into_iter().zip(self.read.get()) {
+            if !is_read && !self.text(name)?.is_empty() {
+                return Err(self.fault(name, "is not used by this kind of row; leave it empty"));
+            }
+        }
+        Ok(())
+    }
+
     pub fn line(&self) -> u64 {
-        match self {
-            Self::Csv(row, _) => row.line,
-            Self::Json(line, _) => *line,
+        match &self.cells {
+            Cells::Csv(row, _) => row.line,
+            Cells::Json(line, _) => *line,
         }
     }
 
     /// Empty when the field is absent.
     pub fn text(&self, name: &str) -> Result<Cow<'_, str>> {
-        match self {
-            Self::Csv(row, columns) => row.text(column(*columns, name)).map(Cow::from),
-            Self::Json(_, object) => match object.get(name).unwrap_or(&Value::Null) {
+        self.note_read(name);
+        match &self.cells {
+            Cells::Csv(row, columns) => row.text(column(*columns, name)).map(Cow::from),
+            Cells::Json(_, object) => match object.get(name).unwrap_or(&Value::Null) {
                 Value::Null => Ok("".into()),
                 Value::String(text) => Ok(text.into()),
                 Value::Array(_) | Value::Object(_) => Err(self.fault(name, "must be text, a number, true or false")),
@@ -63,18 +99,19 @@ impl Fields<'_> {
     }
 
     pub fn number(&self, name: &str) -> Result<Decimal> {
-        match self {
-            Self::Csv(row, columns) => row.number(column(*columns, name)),
-            Self::Json(..) => {
+        self.note_read(name);
+        match &self.cells {
+            Cells::Csv(row, columns) => row.number(column(*columns, name)),
+            Cells::Json(..) => {
                 Decimal::from_str_exact(&self.text(name)?).map_err(|_| self.fault(name, "is not a number"))
             }
         }
     }
 
     pub fn fault(&self, name: &str, cause: impl std::fmt::Display) -> Error {
-        match self {
-            Self::Csv(row, columns) => row.fault(column(*columns, name), cause),
-            Self::Json(line, object) => {
+        match &self.cells {
+            Cells::Csv(row, columns) => row.fault(column(*columns, name), cause),
+            Cells::Json(line, object) => {
                 let value = object.get(name).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into));
                 Error(format!("line {line}: {name} {} {cause}", quoted(&value.unwrap_or_default())))
             }
@@ -116,7 +153,7 @@ fn csv(text: &mut dyn Read, take: &mut impl FnMut(Result<Fields>) -> Result<()>)
     while let Some(row) = table.next_row()? {
         let overflow =
             || Error(format!("line {}: a cell has no column; quote cells that hold the separator", row.line));
-        take(if row.overflows(&header) { Err(overflow()) } else { Ok(Fields::Csv(row, &columns)) })?;
+        take(if row.overflows(&header) { Err(overflow()) } else { Ok(Fields::new(Cells::Csv(row, &columns))) })?;
     }
     Ok(())
 }
@@ -134,7 +171,7 @@ fn json_lines(mut text: impl BufRead, take: &mut impl FnMut(Result<Fields>) -> R
         let object = serde_json::from_slice::<Map<String, Value>>(&bytes).map_err(|_| "it is not a JSON object".into());
         let fields = object.and_then(|object| match object.keys().find(|name| !FIELDS.contains(&name.as_str())) {
             Some(name) => Err(unknown(name)),
-            None => Ok(Fields::Json(line, object)),
+            None => Ok(Fields::new(Cells::Json(line, object))),
         });
         take(fields.map_err(|cause| Error(format!("line {line}: {cause}"))))?;
     }

@@ -1,16 +1,15 @@
-//! Jobs that ask a store about a purchase, or acknowledge one. What the store says is logged.
+//! Jobs that ask a store about a purchase. What the store says is logged.
 
 use std::time::Duration;
 
 use tillbook_google::{Answer, ApiError};
-use tillbook_ledger::event::{Claim, Event};
 use tillbook_ledger::fact::{ChargeKind, Fact, TokenKind};
 use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Store, Text, Time, id};
 use tillbook_postgres::jobs::Job;
 use tillbook_postgres::log::NewEvent;
 
-use super::{Outcome, Setback};
+use super::{Outcome, Parties, Setback, Task};
 use crate::ingest::{apple_event, apple_refusal, lookup_event};
 use crate::{Code, Result, Service, now};
 
@@ -30,7 +29,7 @@ fn wait_for(job: &Job, cause: impl ToString, limit_ms: i64) -> Setback {
     }
 }
 
-fn setback(error: ApiError, job: &Job) -> Setback {
+pub(super) fn setback(error: ApiError, job: &Job) -> Setback {
     if error.status() == Some(404) { wait_for(job, error, WAIT_FOR_TOKEN_MS) } else { error.into() }
 }
 
@@ -55,10 +54,32 @@ impl Service {
         let mut answer = Answer { package, token, kind, began_at, purchase: None, orders: Vec::new() };
         let result =
             self.metrics.count_call(Store::Google, "lookup", api.look_up(&mut answer, wanted, &known, opens_at).await);
-        if result.is_ok() {
-            self.append(lookup_event(&answer)?).await?;
-        }
+        match &result {
+            Ok(_) => self.append(lookup_event(&answer)?).await?,
+            // A later release may be able to read it. Asking again logs it again only if it has changed.
+            Err(ApiError::Nonsense(_)) if answer.purchase.is_some() || !answer.orders.is_empty() => {
+                self.append(NewEvent { key: Some(answer.content_key()), ..lookup_event(&answer)? }).await?
+            }
+            Err(_) => false,
+        };
         Ok(result)
+    }
+
+    /// Leaves a token to a job, which waits for Google or tells a person.
+    pub(crate) async fn look_up_later(&self, package: Text, token: Text, kind: TokenKind) -> Result<()> {
+        self.database.connect().await?.enqueue(vec![Task::LookUp { package, token, kind }.job()]).await?;
+        self.wake.jobs.notify_one();
+        Ok(())
+    }
+
+    /// An imported purchase is not new, so there is no waiting for Google to hear of it.
+    pub(super) async fn import_token(&self, package: Text, token: Text, kind: TokenKind) -> Outcome {
+        match self.look_up(package.clone(), token.clone(), kind, &[]).await? {
+            Ok(false) => Ok(()),
+            Ok(true) => Ok(self.look_up_later(package, token, kind).await?),
+            Err(error) if error.is_unknown() => Err(Setback::GiveUp(error.to_string())),
+            Err(error) => Err(error.into()),
+        }
     }
 
     pub(super) async fn look_up_job(&self, job: &Job, package: Text, token: Text, kind: TokenKind) -> Outcome {
@@ -76,19 +97,10 @@ impl Service {
         Ok(result.or_else(|error| if error.is_unknown() { Ok(()) } else { Err(error) }))
     }
 
-    pub(super) async fn acknowledge(
-        &self,
-        job: &Job,
-        package: &str,
-        token: &str,
-        kind: TokenKind,
-        product: &str,
-        consume: bool,
-    ) -> Outcome {
-        let result = self.stores.google_api()?.acknowledge(package, kind, product, token, consume).await;
-        self.metrics.count_call(Store::Google, "acknowledge", result).map_err(|error| setback(error, job))?;
-        let (stream, key) = (id::google_stream(package, token), id::derive(&["acknowledged", package, token]));
-        Ok(self.append(NewEvent::own(stream, Some(key), &Event::Acknowledged {})).await.map(drop)?)
+    pub(super) async fn log_notification(&self, signed: &str) -> Result<()> {
+        let verified = self.stores.verifier.notification(signed, now()).await;
+        let (event, _) = apple_event(verified.map_err(|rejection| apple_refusal(rejection, Code::NotAuthentic))?);
+        self.append(event).await.map(drop)
     }
 
     /// Verifies a transaction that Apple's API gave, and logs it.
@@ -105,15 +117,15 @@ impl Service {
         app: &str,
         environment: Environment,
         id: &str,
-        customer: Option<Text>,
+        parties: Parties,
     ) -> Outcome {
         let api = self.stores.apple_api(app)?;
         let signed = self.metrics.count_call(Store::Apple, "transaction", api.transaction(environment, id).await)?;
         let decoded = self.log_transaction(&signed).await?;
-        if let Some((stream, customer)) = decoded.stream.zip(customer) {
-            let key = id::derive(&["claimant", &stream.to_string(), &customer]);
-            let claim = Claim { customer, charges: Vec::new(), creator: None, transfer: false };
-            self.append(NewEvent::own(stream, Some(key), &Event::Claimed(claim))).await?;
+        let stream = decoded.stream.ok_or(Setback::Unreadable("Apple's transaction could not be read".into()))?;
+        for event in parties.events() {
+            let key = id::derive(&["imported party", &stream.to_string(), &serde_json::json!(event).to_string()]);
+            self.append(NewEvent::own(stream, Some(key), &event)).await?;
         }
         if decoded.facts.iter().any(|fact| matches!(fact, Fact::Charge(charge) if charge.kind == ChargeKind::Period)) {
             for signed in

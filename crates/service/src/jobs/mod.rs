@@ -1,7 +1,9 @@
 //! Runs jobs: each is leased, done with no transaction open, and retried with backoff.
 
+mod acknowledging;
 mod lookups;
 mod messages;
+mod perform;
 mod refund_answers;
 mod task;
 
@@ -13,12 +15,14 @@ use tillbook_postgres::jobs::{Job, LEASE};
 use tokio::task::JoinSet;
 
 pub use self::messages::Endpoint;
-pub use self::task::{STORE_LANES, TRUE_UP_LANE, Task};
+pub(crate) use self::refund_answers::{answer_job, answered_key};
+pub use self::task::{Parties, STORE_LANES, TRUE_UP_LANE, Task, import_key};
 use crate::tasks::Beat;
-use crate::{Error, Service};
+use crate::{Code, Error, Service};
 
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
+const RETRIES_IF_UNREADABLE: u32 = 2;
 
 /// Why a job is not finished.
 #[derive(Debug)]
@@ -27,6 +31,8 @@ pub enum Setback {
     Retry(String, Option<Duration>),
     /// Asking again cannot help.
     GiveUp(String),
+    /// The store's answer cannot be read. A proxy may have spoilt it, so it is asked for a few times.
+    Unreadable(String),
     /// Nothing went wrong, but the job is to run again.
     Later(Duration),
 }
@@ -35,7 +41,10 @@ pub type Outcome<T = ()> = Result<T, Setback>;
 
 impl From<Error> for Setback {
     fn from(error: Error) -> Self {
-        Self::Retry(error.to_string(), None)
+        match error.code() {
+            Code::NotAuthentic => Self::GiveUp(error.to_string()),
+            _ => Self::Retry(error.to_string(), None),
+        }
     }
 }
 
@@ -47,6 +56,9 @@ impl From<tillbook_postgres::Error> for Setback {
 
 impl From<tillbook_apple::ApiError> for Setback {
     fn from(error: tillbook_apple::ApiError) -> Self {
+        if matches!(error, tillbook_apple::ApiError::Nonsense(_)) {
+            return Self::Unreadable(error.to_string());
+        }
         let wait = error.retry_at().map(|at| at.since(crate::now())).filter(|wait_ms| *wait_ms > 0);
         // Apple's limits are hourly, so a longer wait is a mistake.
         let wait = wait.map(|wait_ms| Duration::from_millis(wait_ms as u64).min(Duration::from_secs(2 * 3600)));
@@ -56,7 +68,9 @@ impl From<tillbook_apple::ApiError> for Setback {
 
 impl From<tillbook_google::ApiError> for Setback {
     fn from(error: tillbook_google::ApiError) -> Self {
-        if error.is_permanent() {
+        if matches!(error, tillbook_google::ApiError::Nonsense(_)) {
+            Self::Unreadable(error.to_string())
+        } else if error.is_permanent() {
             Self::GiveUp(error.to_string())
         } else {
             Self::Retry(error.to_string(), error.retry_after())
@@ -103,11 +117,17 @@ async fn attempt(service: Service, job: Job) {
         outcome = service.perform(&job) => outcome,
         () = renew => unreachable!("the renewals go on"),
     };
+    let outcome = match outcome {
+        Err(Setback::Unreadable(cause)) if job.failures < RETRIES_IF_UNREADABLE => Err(Setback::Retry(cause, None)),
+        other => other,
+    };
     let (id, lane) = (job.id, &*job.lane);
     let record = async || {
         let connection = service.database.connect().await?;
         match &outcome {
-            Ok(()) | Err(Setback::GiveUp(_)) => connection.finish_job(&job).await,
+            Ok(()) => connection.finish_job(&job).await,
+            Err(Setback::GiveUp(cause)) => connection.give_up_job(&job, cause, false).await,
+            Err(Setback::Unreadable(cause)) => connection.give_up_job(&job, cause, true).await,
             Err(Setback::Later(wait)) => connection.release_job(&job, *wait, None).await,
             Err(Setback::Retry(cause, wait)) => {
                 connection.release_job(&job, wait.unwrap_or(backoff(job.failures)), Some(cause)).await
@@ -115,7 +135,9 @@ async fn attempt(service: Service, job: Job) {
         }
     };
     match &outcome {
-        Err(Setback::GiveUp(cause)) => tracing::warn!(job = %id, lane, cause, "a job was given up"),
+        Err(Setback::GiveUp(cause) | Setback::Unreadable(cause)) => {
+            tracing::warn!(job = %id, lane, cause, "a job was given up")
+        }
         Err(Setback::Retry(cause, _)) => {
             tracing::warn!(job = %id, lane, cause, failures = job.failures + 1, "a job will be retried")
         }

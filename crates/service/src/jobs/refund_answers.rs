@@ -4,15 +4,28 @@ use tillbook_google::Push;
 use tillbook_ledger::event::{Event, RefundAnswer};
 use tillbook_ledger::fact::{ChargeKind, RefundRequest};
 use tillbook_ledger::record::Wait;
-use tillbook_ledger::{Store, id, refund_answer};
-use tillbook_postgres::jobs::NewJob;
+use tillbook_ledger::{Store, Text, id, refund_answer};
+use tillbook_postgres::jobs::{Job, NewJob};
 use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::purchases::Charge;
 use tillbook_postgres::refund_requests::{RequestState, Tracked};
 use tillbook_postgres::{Connection, Tx};
+use uuid::Uuid;
 
 use super::{Outcome, Setback, Task};
 use crate::{Result, Service};
+
+/// With no answer, the job works one out.
+pub(crate) fn answer_job(request: &RefundRequest, answer: Option<RefundAnswer>, actor: Option<Text>) -> NewJob {
+    let task =
+        Task::AnswerRefundRequest { store: request.store, delivery_id: request.delivery_id.clone(), answer, actor };
+    NewJob { environment: request.environment.unwrap_or_default(), ..task.job() }
+}
+
+/// The key of the event that logs a request's answer once the store has taken it.
+pub(crate) fn answered_key(tracked: &Tracked) -> Uuid {
+    id::derive(&["answered", &tracked.stream.to_string(), &tracked.request.delivery_id])
+}
 
 impl Service {
     /// The job that answers a request unasked, if the settings want one.
@@ -21,8 +34,7 @@ impl Service {
             Store::Apple => self.settings.refund_requests.answer_apple && self.stores.apple.contains_key(&request.app),
             Store::Google => self.settings.refund_requests.answer_google,
         };
-        let (store, delivery_id) = (request.store, request.delivery_id.clone());
-        is_wanted.then(|| Task::AnswerRefundRequest { store, delivery_id, answer: None }.job())
+        is_wanted.then(|| answer_job(request, None, None))
     }
 
     /// The jobs for those new requests that can be answered. The customers' locks order this with a consent that
@@ -67,14 +79,31 @@ impl Service {
         ))
     }
 
-    pub(super) async fn send_refund_answer(&self, delivery_id: &str, given: Option<RefundAnswer>) -> Outcome {
-        let connection = self.database.connect().await?;
-        let Some(tracked) = connection.refund_request(delivery_id).await? else { return Ok(()) };
-        let key = id::derive(&["answered", &tracked.stream.to_string(), delivery_id]);
-        // The log is asked too, since an answer that was just sent may not be projected yet.
-        let is_open = tracked.state == RequestState::Open && connection.events_by_key(&[key]).await?.is_empty();
-        if !is_open || !self.may_answer(&connection, &tracked).await? {
+    pub(super) async fn send_refund_answer(
+        &self,
+        job: &Job,
+        delivery_id: &str,
+        given: Option<RefundAnswer>,
+        actor: Option<Text>,
+    ) -> Outcome {
+        let connection = self.database.read().await?;
+        let tracked = connection.refund_request(delivery_id).await?;
+        let tracked = tracked.ok_or(Setback::GiveUp("the request is not in the books".into()))?;
+        let key = answered_key(&tracked);
+        // The log is asked, since an answer that was just sent may not be projected yet.
+        if !connection.events_by_key(&[key]).await?.is_empty() {
             return Ok(());
+        }
+        let obstacle = if tracked.state != RequestState::Open {
+            Some(format!("the request was {} before its answer could be sent", tracked.state))
+        } else if !self.may_answer(&connection, &tracked).await? {
+            Some("the customer's consent was withdrawn".into())
+        } else {
+            None
+        };
+        if let Some(cause) = obstacle {
+            let was_wanted = given.is_some() || job.failures > 0 || tracked.state == RequestState::Missed;
+            return if was_wanted { Err(Setback::GiveUp(cause)) } else { Ok(()) };
         }
         let Tracked { stream, request, environment, .. } = tracked;
         let mut charges = connection.charges_named(&request.reference).await?;
@@ -104,9 +133,7 @@ impl Service {
                 self.metrics.count_call(Store::Google, "review", sent)?;
             }
         }
-        Ok(self
-            .append(NewEvent::own(stream, Some(key), &Event::RefundRequestAnswered { request, answer }))
-            .await
-            .map(drop)?)
+        let event = NewEvent::own(stream, Some(key), &Event::RefundRequestAnswered { request, answer });
+        Ok(self.append(NewEvent { actor, ..event }).await.map(drop)?)
     }
 }

@@ -1,24 +1,13 @@
-//! The kinds of job, and which effect of the fold calls for which.
-
-use std::time::Duration;
+//! The kinds of job.
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
-use tillbook_ledger::event::{Event, RefundAnswer};
+use tillbook_ledger::event::{Claim, Event, RefundAnswer};
 use tillbook_ledger::fact::TokenKind;
-use tillbook_ledger::record::Effect;
-use tillbook_ledger::time::DAY_MS;
 use tillbook_ledger::{Environment, Store, Text, Time, id};
-use tillbook_postgres::MAX_LOCKS;
-use tillbook_postgres::jobs::{Job, NewJob};
-use tillbook_postgres::log::NewEvent;
+use tillbook_postgres::jobs::NewJob;
 use uuid::Uuid;
 
-use super::{Outcome, Setback};
-use crate::{Result, Service};
-
-const DAY: Duration = Duration::from_millis(DAY_MS as u64);
-const KEEP_MESSAGES_MS: i64 = 30 * DAY_MS;
 /// The lanes whose jobs can add to the books.
 pub const STORE_LANES: [&str; 4] = ["log", "apple", "google", TRUE_UP_LANE];
 /// Its jobs read the journal, so they run one at a time.
@@ -39,8 +28,10 @@ pub enum Task {
         logged_at: Time,
         everything: bool,
     },
-    /// Trues up again the period of Apple's that begins on this day.
+    /// Trues up again the store's period that begins on this day.
     TrueUp {
+        #[serde(default = "apple")]
+        store: Store,
         first: NaiveDate,
     },
     LookUp {
@@ -67,11 +58,33 @@ pub enum Task {
         transaction_id: Text,
         customer: Option<Text>,
     },
+    /// Fetches the transaction in an imported row.
+    ImportTransaction {
+        row: Text,
+        app: Text,
+        environment: Environment,
+        transaction_id: Text,
+        parties: Parties,
+    },
+    /// Looks up the token in an imported row.
+    ImportToken {
+        row: Text,
+        package: Text,
+        token: Text,
+        kind: TokenKind,
+    },
+    /// Verifies again, and logs, a notification from Apple's history that was refused.
+    LogNotification {
+        environment: Environment,
+        signed: String,
+    },
     /// With no answer, Tillbook works one out.
     AnswerRefundRequest {
         store: Store,
         delivery_id: Text,
         answer: Option<RefundAnswer>,
+        /// The key that gave the answer.
+        actor: Option<Text>,
     },
     Send {
         lane: Text,
@@ -82,105 +95,139 @@ pub enum Task {
     Tidy,
 }
 
-impl Task {
-    pub fn job(self) -> NewJob {
-        let (lane, name): (Text, String) = match &self {
-            Self::Relay { key, .. } => ("log".into(), format!("relay {key}")),
-            Self::Review { epoch, .. } => ("log".into(), format!("review {epoch}")),
-            Self::TrueUp { first } => (TRUE_UP_LANE.into(), format!("true up {first}")),
-            Self::LookUp { package, token, .. } => ("google".into(), format!("look up {package} {token}")),
-            Self::FindOrder { package, order } => ("google".into(), format!("find {package} {order}")),
-            // Google refunds what is acknowledged late, so these do not queue behind lookups.
-            Self::Acknowledge { package, token, .. } => ("deadlines".into(), format!("acknowledge {package} {token}")),
-            Self::FetchTransaction { app, environment, transaction_id, customer } => {
-                ("apple".into(), format!("fetch {app} {environment} {transaction_id} {customer:?}"))
-            }
-            Self::AnswerRefundRequest { store, delivery_id, answer } => {
-                ("deadlines".into(), format!("answer {store} {delivery_id} {}", answer.is_some()))
-            }
-            Self::Send { lane, position, .. } => (lane.clone(), format!("send {position}")),
-            Self::Backfill(store) => ("schedule".into(), format!("backfill {store}")),
-            Self::Tidy => ("schedule".into(), "tidy".into()),
-        };
-        let task = serde_json::to_value(self).expect("a task is plain data");
-        NewJob { id: id::derive(&["job", &lane, &name]), lane, task, wants: Vec::new() }
+/// Release 0.1 queued true-ups only for Apple, and without naming it.
+fn apple() -> Store {
+    Store::Apple
+}
+
+/// Who gets a purchase that names nobody itself, and whom it is for.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Parties {
+    pub customer: Option<Text>,
+    pub creator: Option<Text>,
+}
+
+impl Parties {
+    pub fn events(self) -> Vec<Event> {
+        let mut events = Vec::new();
+        if let Some(customer) = self.customer {
+            events.push(Event::Claimed(Claim { customer, charges: Vec::new(), creator: None, transfer: false }));
+        }
+        if let Some(creator) = self.creator {
+            events.push(Event::CreatorNamed { creator });
+        }
+        events
     }
 }
 
-impl Service {
-    /// The lanes that this process works on, with how many jobs of each run at once.
-    pub(super) fn lanes(&self) -> impl Iterator<Item = (Text, i64)> {
-        let fixed = [("log", 16), ("apple", 8), ("google", 32), ("deadlines", 16), ("schedule", 3), (TRUE_UP_LANE, 1)];
-        let endpoints = self.stores.endpoints.iter().map(|endpoint| (endpoint.lane.clone(), 16));
-        fixed.into_iter().map(|(lane, slots)| (lane.into(), slots)).chain(endpoints)
+/// Makes an imported row happen once. It is also the id of the row's job.
+pub fn import_key(row: &str) -> Uuid {
+    id::derive(&["import", row])
+}
+
+impl Task {
+    pub fn job(self) -> NewJob {
+        let lane = self.lane();
+        NewJob {
+            id: self.id(&lane),
+            lane,
+            environment: self.environment(),
+            task: serde_json::to_value(self).expect("a task is plain data"),
+            wants: Vec::new(),
+            holds_coins_of: None,
+        }
     }
 
-    pub(crate) fn job_for(&self, effect: Effect) -> Option<NewJob> {
-        let task = match effect {
-            Effect::Relay { stream, key, event } => Task::Relay { stream, key, event },
-            Effect::LookUp { purchase, lookup } => {
-                let task = Task::LookUp { package: purchase.app, token: purchase.id, kind: lookup.kind };
-                return Some(NewJob { wants: lookup.order.into_iter().collect(), ..task.job() });
+    fn lane(&self) -> Text {
+        match self {
+            Self::Relay { .. } | Self::Review { .. } => "log".into(),
+            Self::TrueUp { .. } => TRUE_UP_LANE.into(),
+            Self::LookUp { .. } | Self::FindOrder { .. } | Self::ImportToken { .. } => "google".into(),
+            Self::FetchTransaction { .. } | Self::ImportTransaction { .. } | Self::LogNotification { .. } => {
+                "apple".into()
             }
-            Effect::Acknowledge { purchase, kind, product, consume } => {
-                self.settings.google.app(&purchase.app).filter(|app| app.acknowledge)?;
-                Task::Acknowledge { package: purchase.app, token: purchase.id, kind, product, consume }
+            // Google refunds what is acknowledged late, so these do not queue behind lookups.
+            Self::Acknowledge { .. } | Self::AnswerRefundRequest { .. } => "deadlines".into(),
+            Self::Send { lane, .. } => lane.clone(),
+            Self::Backfill(_) | Self::Tidy => "schedule".into(),
+        }
+    }
+
+    /// Two tasks with one id are one job.
+    fn id(&self, lane: &str) -> Uuid {
+        let name = match self {
+            Self::Acknowledge { package, token, .. } => return id::google_stream(package, token),
+            Self::ImportTransaction { row, .. } | Self::ImportToken { row, .. } => return import_key(row),
+            Self::Relay { key, .. } => format!("relay {key}"),
+            Self::Review { epoch, .. } => format!("review {epoch}"),
+            Self::TrueUp { store, first } => format!("true up {store} {first}"),
+            Self::LookUp { package, token, .. } => format!("look up {package} {token}"),
+            Self::FindOrder { package, order } => format!("find {package} {order}"),
+            Self::FetchTransaction { app, environment, transaction_id, customer } => {
+                format!("fetch {app} {environment} {transaction_id} {customer:?}")
             }
-            Effect::Announce(_) | Effect::Owed(..) => return None,
+            Self::LogNotification { signed, .. } => format!("log {signed}"),
+            // The app's answer and the automatic one share an id, so that only one of them is ever sent.
+            Self::AnswerRefundRequest { store, delivery_id, .. } => format!("answer {store} {delivery_id}"),
+            Self::Send { position, .. } => format!("send {position}"),
+            Self::Backfill(store) => format!("backfill {store}"),
+            Self::Tidy => "tidy".into(),
         };
-        Some(task.job())
+        id::derive(&["job", lane, &name])
     }
 
-    /// Each is one row in the queue, so one process does it. The first run waits an hour, for set-up to finish.
-    pub(crate) async fn schedule_daily_work(&self) -> Result<()> {
-        let connection = self.database.connect().await?;
-        for task in [Task::Backfill(Store::Apple), Task::Backfill(Store::Google), Task::Tidy] {
-            connection.schedule(&task.job(), DAY / 24).await?;
-        }
-        Ok(())
-    }
-
-    pub(super) async fn perform(&self, job: &Job) -> Outcome {
-        let task =
-            Task::deserialize(&job.task).map_err(|_| Setback::Retry("it is a later release's job".into(), None))?;
-        match task {
-            Task::Relay { stream, key, event } => {
-                Ok(self.append(NewEvent::own(stream, Some(key), &event)).await.map(drop)?)
-            }
-            Task::Review { epoch, logged_at, everything } => Ok(self.review(epoch, logged_at, everything).await?),
-            Task::TrueUp { first } => Ok(self.true_up_apple(None, first).await.map(drop)?),
-            Task::LookUp { package, token, kind } => self.look_up_job(job, package, token, kind).await,
-            Task::FindOrder { package, order } => Ok(self.find_order(package, order).await??),
-            Task::Acknowledge { package, token, kind, product, consume } => {
-                self.acknowledge(job, &package, &token, kind, &product, consume).await
-            }
-            Task::FetchTransaction { app, environment, transaction_id, customer } => {
-                self.fetch_transaction(&app, environment, &transaction_id, customer).await
-            }
-            Task::AnswerRefundRequest { delivery_id, answer, .. } => {
-                self.send_refund_answer(&delivery_id, answer).await
-            }
-            Task::Send { lane, environment, position } => self.send_message(job, &lane, environment, position).await,
-            Task::Backfill(store) => {
-                self.catch_up_with(store).await?;
-                Err(Setback::Later(DAY))
-            }
-            Task::Tidy => {
-                self.database.scan().await?.forget_messages(job.started_at.plus(-KEEP_MESSAGES_MS)).await?;
-                Err(Setback::Later(DAY))
-            }
+    /// Production, unless the task itself says otherwise.
+    fn environment(&self) -> Environment {
+        match self {
+            Self::FetchTransaction { environment, .. }
+            | Self::ImportTransaction { environment, .. }
+            | Self::LogNotification { environment, .. }
+            | Self::Send { environment, .. } => *environment,
+            _ => Environment::Production,
         }
     }
 
-    async fn review(&self, epoch: i32, logged_at: Time, everything: bool) -> Result<()> {
-        let streams = self.database.scan().await?.streams_to_review(logged_at, everything).await?;
-        for streams in streams.chunks(MAX_LOCKS) {
-            let key = |stream: &Uuid| id::derive(&["review", &epoch.to_string(), &stream.to_string()]);
-            let events: Vec<_> =
-                streams.iter().map(|stream| NewEvent::own(*stream, Some(key(stream)), &Event::Reviewed {})).collect();
-            self.database.append(&events).await?;
-            self.wake.projector.notify_one();
+    /// For a person. It never holds a purchase token.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Relay { .. } => "telling a purchase about the one that it follows".into(),
+            Self::Review { .. } => "applying a catalog version".into(),
+            Self::TrueUp { store, first } => format!("truing up {store}'s period from {first}"),
+            Self::LookUp { package, .. } => format!("looking up a purchase in {package}"),
+            Self::FindOrder { order, .. } => format!("looking up the order {order}"),
+            Self::Acknowledge { product, .. } => format!("acknowledging a purchase of {product}"),
+            Self::FetchTransaction { transaction_id, .. } => format!("fetching the transaction {transaction_id}"),
+            Self::ImportTransaction { row, .. } | Self::ImportToken { row, .. } => format!("importing the row {row:?}"),
+            Self::LogNotification { .. } => "logging a notification from Apple's history".into(),
+            Self::AnswerRefundRequest { delivery_id, .. } => format!("answering the refund request {delivery_id}"),
+            Self::Send { position, .. } => format!("sending the message {position}"),
+            Self::Backfill(store) => format!("catching up with {store}"),
+            Self::Tidy => "deleting old messages".into(),
         }
-        Ok(())
+    }
+
+    pub fn is_import(&self) -> bool {
+        matches!(self, Self::ImportTransaction { .. } | Self::ImportToken { .. })
+    }
+
+    /// The stream of the purchase that it is about, where the task shows that.
+    pub fn purchase(&self) -> Option<Uuid> {
+        match self {
+            Self::LookUp { package, token, .. } | Self::Acknowledge { package, token, .. } => {
+                Some(id::google_stream(package, token))
+            }
+            _ => None,
+        }
+    }
+
+    /// The transaction or order id that it is about.
+    pub fn reference(&self) -> Option<&Text> {
+        match self {
+            Self::FetchTransaction { transaction_id, .. } | Self::ImportTransaction { transaction_id, .. } => {
+                Some(transaction_id)
+            }
+            Self::FindOrder { order, .. } => Some(order),
+            _ => None,
+        }
     }
 }

@@ -1,21 +1,31 @@
 //! One list of what needs a person.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tillbook_ledger::record::Wait;
 use tillbook_ledger::time::DAY_MS;
-use tillbook_ledger::{Environment, Time, money};
+use tillbook_ledger::{Environment, Text, Time, id, money};
+use tillbook_postgres::Connection;
+use tillbook_postgres::attention::Unreadable;
+use tillbook_postgres::jobs_in_trouble::{GivenUp, Selection, Troubled};
 use tillbook_postgres::purchases::Charge;
+use tillbook_postgres::set_aside::SetAside;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::some;
+use crate::jobs::Task;
 use crate::{Result, Service};
 
 /// The newest of each kind are listed.
 const MAX_OF_A_KIND: i64 = 1000;
+const UNACKNOWLEDGED: &str = "unacknowledged";
+const UNREADABLE: &str = "unreadable";
+const GIVEN_UP: &str = "given_up";
 
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Concern {
+    /// Stays the same for as long as the item is listed.
+    pub id: Uuid,
     pub kind: &'static str,
     /// What is wrong, and how to mend it.
     pub detail: String,
@@ -23,40 +33,124 @@ pub struct Concern {
     pub purchase: Option<Uuid>,
     pub reference: Option<String>,
     pub creator: Option<String>,
+    pub delivery_id: Option<String>,
+    /// Whether there is work that can be tried again.
+    pub can_retry: bool,
+    /// Tells apart the items of one kind and purchase.
+    #[serde(skip)]
+    pub(crate) subject: Text,
+    #[serde(skip)]
+    pub(crate) work: Option<Work>,
+}
+
+/// What is stuck behind an item.
+#[derive(Debug)]
+pub(crate) enum Work {
+    Jobs(Selection),
+    Stream(SetAside),
+}
+
+impl Concern {
+    fn new(kind: &'static str, purchase: Option<Uuid>, subject: impl ToString, detail: String) -> Self {
+        let subject = Text::from(subject.to_string());
+        let id = id::derive(&["attention", kind, &purchase.unwrap_or_default().to_string(), &subject]);
+        Self { id, kind, detail, purchase, subject, ..Self::default() }
+    }
+
+    fn stuck(self, work: Work, since: Time) -> Self {
+        Self { can_retry: true, work: Some(work), since: Some(since), ..self }
+    }
 }
 
 fn about(charge: &Charge, kind: &'static str, detail: String) -> Concern {
-    Concern {
-        kind,
-        detail,
-        since: Some(charge.purchased_at),
-        purchase: Some(charge.stream),
-        reference: some(&charge.reference),
-        creator: None,
+    let concern = Concern::new(kind, Some(charge.stream), &charge.key, detail);
+    Concern { since: Some(charge.purchased_at), reference: some(&charge.reference), ..concern }
+}
+
+fn kind_of(wait: Wait) -> &'static str {
+    match wait {
+        Wait::Catalog => "no_catalog",
+        Wait::Product => "unknown_product",
+        Wait::Price => "unknown_price",
+        Wait::TaxRate => "missing_tax_rate",
+        Wait::ExchangeRate => "missing_exchange_rate",
+        Wait::Duration => "missing_duration",
+        Wait::Owner => "ownerless_purchase",
+        Wait::Creator => "missing_creator",
     }
 }
 
 fn waiting(charge: &Charge, wait: Wait) -> Concern {
     let Charge { product, country, currency, .. } = charge;
-    let (kind, detail) = match wait {
-        Wait::Catalog => ("no_catalog", format!("{product} cannot be booked until a catalog is applied")),
-        Wait::Product => ("unknown_product", format!("{product} is not in the catalog: add it")),
-        Wait::Price => ("unknown_price", format!("the store has not said what {product} cost")),
-        Wait::TaxRate => {
-            ("missing_tax_rate", format!("the catalog has no tax rate for the storefront in {country:?}: add it"))
-        }
-        Wait::ExchangeRate => {
-            ("missing_exchange_rate", format!("the catalog has no rate from {currency} to the payout currency: add it"))
-        }
-        Wait::Duration => {
-            ("missing_duration", format!("{product} gives access for ever until the catalog sets its access_days"))
-        }
-        Wait::Owner => {
-            ("ownerless_purchase", format!("{product} was bought without an account token and has not been claimed"))
-        }
-        Wait::Creator => ("missing_creator", format!("{product} needs a creator, and no claim has named one")),
+    let detail = match wait {
+        Wait::Catalog => format!("{product} cannot be booked until a catalog is applied"),
+        Wait::Product => format!("{product} is not in the catalog: add it"),
+        Wait::Price => format!("the store has not said what {product} cost"),
+        Wait::TaxRate => format!("the catalog has no tax rate for the storefront in {country:?}: add it"),
+        Wait::ExchangeRate => format!("the catalog has no rate from {currency} to the payout currency: add it"),
+        Wait::Duration => format!("{product} gives access for ever until the catalog sets its access_days"),
+        Wait::Owner => format!("{product} was bought without an account token and has not been claimed"),
+        Wait::Creator => format!("{product} needs a creator, and no claim has named one"),
     };
-    about(charge, kind, detail)
+    about(charge, kind_of(wait), detail)
+}
+
+fn set_aside(stream: SetAside) -> Concern {
+    let remedy = match stream.n {
+        Some(_) => "Dismissing this passes that event over, until a release can fold it",
+        None => "Run `tillbook rebuild`",
+    };
+    let detail = format!("the stream cannot be folded: {}. {remedy}", stream.reason);
+    let since = stream.since;
+    Concern::new("set_aside", Some(stream.stream), stream.n.unwrap_or(0), detail).stuck(Work::Stream(stream), since)
+}
+
+fn unreadable(event: Unreadable) -> Concern {
+    let what =
+        if event.delivery_id.is_some() { format!("the notification {}", event.kind) } else { "a transaction".into() };
+    let detail = format!("{what} from {} cannot be read, so nothing was booked for it", event.store);
+    let concern = Concern::new(UNREADABLE, Some(event.stream), event.n, detail);
+    Concern { since: Some(event.recorded_at), delivery_id: event.delivery_id.map(Text::into), ..concern }
+}
+
+fn given_up(job: GivenUp) -> Concern {
+    let task = Task::deserialize(&job.task).ok();
+    let task = task.as_ref();
+    let kind = if task.is_some_and(Task::is_import) {
+        "failed_import"
+    } else if job.is_unreadable {
+        UNREADABLE
+    } else {
+        GIVEN_UP
+    };
+    let detail = format!("{} was given up: {}", task.map_or("a job".into(), Task::describe), job.cause);
+    let concern = Concern::new(kind, task.and_then(Task::purchase), job.id, detail);
+    let reference = task.and_then(Task::reference).and_then(some);
+    Concern { reference, ..concern.stuck(Work::Jobs(Selection::GivenUp(job.id)), job.at) }
+}
+
+/// News from the stores that has not reached the books, and other work that was given up, apart from messages.
+pub(crate) async fn lost_work(connection: &Connection, environment: Environment) -> Result<Vec<Concern>> {
+    let mut concerns =
+        Vec::from_iter(connection.unreadable(environment, MAX_OF_A_KIND).await?.into_iter().map(unreadable));
+    concerns.extend(connection.given_up_jobs(environment, MAX_OF_A_KIND).await?.into_iter().map(given_up));
+    Ok(concerns)
+}
+
+/// A further clawback makes a new item, even if the last was dismissed.
+async fn negative_payables(connection: &Connection, environment: Environment, now: Time) -> Result<Vec<Concern>> {
+    let mut concerns = Vec::new();
+    for owing in connection.all_earnings(environment, now).await?.into_iter().filter(|earnings| earnings.payable < 0) {
+        let amount = format!("{} {}", money::format(-owing.payable, &owing.currency), owing.currency);
+        let detail = format!("{amount} was clawed back after a payout, and will be netted from later runs");
+        let concern =
+            Concern::new("negative_payable", None, format!("{environment} {amount} {}", owing.creator), detail);
+        concerns.push(Concern { creator: some(&owing.creator), ..concern });
+    }
+    let dismissed = connection.dismissed_among(&Vec::from_iter(concerns.iter().map(|concern| concern.id))).await?;
+    concerns.retain(|concern| !dismissed.contains(&concern.id));
+    concerns.truncate(MAX_OF_A_KIND as usize);
+    Ok(concerns)
 }
 
 impl Service {
@@ -67,64 +161,55 @@ impl Service {
         through: Time,
     ) -> Result<Vec<Concern>> {
         let (connection, mut concerns) = (self.database.scan().await?, Vec::new());
-        for wait in waits {
-            let charges = connection.charges_waiting(environment, *wait, through, MAX_OF_A_KIND).await?;
-            concerns.extend(charges.iter().map(|charge| waiting(charge, *wait)));
+        for &wait in waits {
+            let charges = connection.charges_waiting(environment, wait, through, kind_of(wait), MAX_OF_A_KIND).await?;
+            concerns.extend(charges.iter().map(|charge| waiting(charge, wait)));
+        }
+        Ok(concerns)
+    }
+
+    fn lane_name<'a>(&'a self, lane: &'a str) -> &'a str {
+        let endpoint = self.stores.endpoints.iter().find(|endpoint| endpoint.lane == lane);
+        endpoint.map_or(lane, |endpoint| &endpoint.name)
+    }
+
+    /// One item for each lane with jobs that keep failing, and for each endpoint with messages that were given up.
+    async fn troubled_lanes(&self, connection: &Connection, environment: Environment) -> Result<Vec<Concern>> {
+        let mut concerns = Vec::new();
+        for Troubled { lane, jobs, since, last_error } in connection.failing_jobs(environment).await? {
+            let detail = format!("{jobs} jobs for {} are waiting to retry: {last_error}", self.lane_name(&lane));
+            let concern = Concern::new("failing_jobs", None, format!("{environment} {lane}"), detail);
+            concerns.push(concern.stuck(Work::Jobs(Selection::Failing { lane, environment }), since));
+        }
+        for Troubled { lane, jobs, since, last_error } in connection.unsent_messages(environment).await? {
+            let detail = format!("{jobs} messages for {} were given up: {last_error}", self.lane_name(&lane));
+            let concern = Concern::new(GIVEN_UP, None, format!("{environment} {lane}"), detail);
+            concerns.push(concern.stuck(Work::Jobs(Selection::Unsent { lane, environment }), since));
         }
         Ok(concerns)
     }
 
     /// The most urgent kinds come first.
     pub async fn attention(&self, environment: Environment) -> Result<Vec<Concern>> {
-        let connection = self.database.connect().await?;
+        let connection = self.database.read().await?;
         let (now, _) = connection.present().await?;
-        let mut concerns = Vec::new();
-        for (stream, reason, since) in connection.set_aside().await? {
-            let detail = format!("the stream cannot be folded: {reason}");
-            concerns.push(Concern {
-                kind: "set_aside",
-                detail,
-                since: Some(since),
-                purchase: Some(stream),
-                ..Concern::default()
-            });
-        }
-        for charge in connection.charges_unacknowledged(environment, now, now.plus(2 * DAY_MS), MAX_OF_A_KIND).await? {
+        let streams = connection.streams_set_aside(environment, MAX_OF_A_KIND).await?;
+        let mut concerns = Vec::from_iter(streams.into_iter().map(set_aside));
+        let soon = now.plus(2 * DAY_MS);
+        for charge in connection.charges_unacknowledged(environment, now, soon, UNACKNOWLEDGED, MAX_OF_A_KIND).await? {
             let detail =
                 format!("Google refunds {} three days after its purchase unless it is acknowledged", charge.product);
-            concerns.push(about(&charge, "unacknowledged", detail));
+            concerns.push(about(&charge, UNACKNOWLEDGED, detail));
         }
-        for failing in connection.failing_jobs().await? {
-            let endpoint = self.stores.endpoints.iter().find(|endpoint| endpoint.lane == failing.lane);
-            let lane = endpoint.map_or(failing.lane.as_str(), |endpoint| &endpoint.name);
-            let detail = format!("{} jobs for {lane} are waiting to retry: {}", failing.jobs, failing.last_error);
-            concerns.push(Concern { kind: "failing_jobs", detail, since: Some(failing.since), ..Concern::default() });
-        }
-        let earnings = connection.all_earnings(environment, now).await?;
+        concerns.extend(self.troubled_lanes(&connection, environment).await?);
+        concerns.extend(lost_work(&connection, environment).await?);
+        let owing = negative_payables(&connection, environment, now).await?;
         drop(connection);
 
         use Wait::*;
-        concerns.extend(
-            self.waiting_charges(
-                environment,
-                &[Catalog, Owner, Product, Creator, TaxRate, ExchangeRate, Duration, Price],
-                Time::NEVER,
-            )
-            .await?,
-        );
-        for owing in earnings.into_iter().filter(|earnings| earnings.payable < 0).take(MAX_OF_A_KIND as usize) {
-            let amount = money::format(-owing.payable, &owing.currency);
-            let detail = format!(
-                "{amount} {} was clawed back after a payout, and will be netted from later runs",
-                owing.currency
-            );
-            concerns.push(Concern {
-                kind: "negative_payable",
-                detail,
-                creator: some(&owing.creator),
-                ..Concern::default()
-            });
-        }
+        let waits = [Catalog, Owner, Product, Creator, TaxRate, ExchangeRate, Duration, Price];
+        concerns.extend(self.waiting_charges(environment, &waits, Time::NEVER).await?);
+        concerns.extend(owing);
         Ok(concerns)
     }
 }

@@ -48,7 +48,7 @@ pub(crate) async fn creator_states(
 
 impl Service {
     pub async fn creator(&self, id: &str, environment: Environment, at: Option<Time>) -> Result<CreatorState> {
-        let (id, connection) = (party("id", id)?, self.database.connect().await?);
+        let (id, connection) = (party("id", id)?, self.database.read().await?);
         let at = match at {
             Some(at) => at,
             None => connection.present().await?.0,

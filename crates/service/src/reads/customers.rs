@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use futures_util::TryFutureExt;
 use serde::Serialize;
 use tillbook_ledger::access::{self, Entitlement, Period};
 use tillbook_ledger::catalog::History;
@@ -53,8 +54,12 @@ pub(crate) async fn read_batch(service: Service, asked: Arc<[Asked]>) -> Result<
         at: asked.at.unwrap_or(now),
     });
     let holders = Vec::from_iter(holders);
-    let (balances, entitled) =
-        futures_util::try_join!(balances(&connection, &history, &holders), entitled(&connection, &history, &holders))?;
+    // The check is sent last, so it also sees tables that were emptied while the others waited for them.
+    let (balances, entitled, ()) = futures_util::try_join!(
+        balances(&connection, &history, &holders),
+        entitled(&connection, &history, &holders),
+        connection.require_whole().err_into()
+    )?;
     Ok(balances
         .into_iter()
         .zip(entitled)
@@ -85,7 +90,7 @@ pub(crate) async fn entitled(
     Ok(holders
         .iter()
         .zip(periods)
-        .map(|(holder, periods)| access::entitlements(&periods, history.newest(), holder.at))
+        .map(|(holder, periods)| access::entitlements(&periods, history, holder.at))
         .collect())
 }
 
@@ -94,9 +99,6 @@ pub(crate) async fn periods(
     history: &History,
     holders: &[Holder<'_>],
 ) -> Result<Vec<Vec<Period>>> {
-    let products = history.newest().into_iter().flat_map(|version| &version.catalog.products);
-    let entitling = products.filter(|product| !product.entitlements.is_empty());
-    let ids: Vec<&str> =
-        entitling.flat_map(|product| [product.apple.as_deref(), product.google.as_deref()]).flatten().collect();
+    let ids: Vec<&str> = history.entitling_products().map(|(_, id)| id.as_str()).collect();
     Ok(connection.periods(holders, &ids).await?)
 }

@@ -112,7 +112,7 @@ impl Service {
         environment: Option<Environment>,
         paging: &Paging,
     ) -> Result<Page<CoinChange>> {
-        let mut connection = self.database.connect().await?;
+        let mut connection = self.database.read().await?;
         connection.freeze().await?;
         let customer = connection.customer(&party("id", customer)?).await?;
         let lines = connection
@@ -138,7 +138,7 @@ impl Service {
         environment: Environment,
         paging: &Paging,
     ) -> Result<Page<StatementLine>> {
-        let connection = self.database.connect().await?;
+        let connection = self.database.read().await?;
         let lines = connection.statement(environment, &party("id", creator)?, paging.place()?, paging.fetch()?).await?;
         Ok(paging.page(lines, Line::place, |line| {
             let entry = &line.booked.entry;

@@ -23,6 +23,8 @@ pub struct Status {
     pub failing_jobs: i64,
     /// Of the backlog's streams, those that cannot be folded.
     pub set_aside_streams: i64,
+    /// The projections have been emptied, so reads and commands get 503 until `tillbook rebuild` has run.
+    pub rebuild_needed: bool,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -40,6 +42,7 @@ impl Service {
             backlog,
             failing_jobs: counts.failing_jobs,
             set_aside_streams: counts.set_aside,
+            rebuild_needed: !counts.is_whole,
         })
     }
 

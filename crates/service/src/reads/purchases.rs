@@ -4,7 +4,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tillbook_apple::{Header, Packed};
 use tillbook_google::Push;
-use tillbook_ledger::event::Event;
 use tillbook_ledger::fact::ChargeKind;
 use tillbook_ledger::record::Wait;
 use tillbook_ledger::{Environment, Store, Text, Time, id, money};
@@ -138,16 +137,13 @@ pub(crate) async fn headers(connection: &Connection, ids: Option<&[Uuid]>) -> Re
 
 /// Payout runs, deposits and true-ups are streams too, and are for finance alone.
 fn is_about_a_purchase(event: &Stored) -> bool {
-    if event.format() != Some(Format::Own) {
-        return true;
-    }
-    serde_json::from_slice::<Event>(event.body()).is_ok_and(|event| event.is_about_a_purchase())
+    event.format() != Some(Format::Own) || event.own().is_some_and(|event| event.is_about_a_purchase())
 }
 
 impl Service {
     /// Finds a purchase by a transaction id, an order id, a purchase token or its own id.
     pub async fn purchase(&self, name: &str) -> Result<PurchaseView> {
-        let (name, connection) = (name.trim(), self.database.connect().await?);
+        let (name, connection) = (name.trim(), self.database.read().await?);
         let mut streams: Vec<Uuid> = name.parse().into_iter().collect();
         streams.extend(connection.charges_named(&id::label(name)).await?.iter().map(|charge| charge.stream));
         for environment in [Environment::Production, Environment::Sandbox] {
@@ -176,7 +172,7 @@ impl Service {
         let packages = self.settings.google.apps.iter().map(|app| Some(app.package_name.as_str())).chain([None]);
         let mut keys: Vec<Uuid> = packages.map(|package| tillbook_google::delivery_key(package, delivery_id)).collect();
         keys.push(tillbook_apple::delivery_key(delivery_id));
-        let connection = self.database.connect().await?;
+        let connection = self.database.read().await?;
         let event = connection
             .events_by_key(&keys)
             .await?
@@ -206,7 +202,7 @@ impl Service {
         environment: Option<Environment>,
         paging: &Paging,
     ) -> Result<Page<ChargeView>> {
-        let connection = self.database.connect().await?;
+        let connection = self.database.read().await?;
         let customer = connection.customer(&party("id", customer)?).await?;
         let charges = connection
             .charges_for(customer.environment(environment), &customer.ids, paging.place()?, paging.fetch()?)

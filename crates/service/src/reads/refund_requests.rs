@@ -55,8 +55,7 @@ impl Service {
         paging: &Paging,
     ) -> Result<Page<RefundRequestView>> {
         let before = paging.place()?.unwrap_or((Time::NEVER, Text::default()));
-        let tracked =
-            self.database.connect().await?.refund_requests(environment, state, before, paging.fetch()?).await?;
+        let tracked = self.database.read().await?.refund_requests(environment, state, before, paging.fetch()?).await?;
         Ok(paging.page(
             tracked,
             |it| (it.request.requested_at, it.request.delivery_id.clone()),

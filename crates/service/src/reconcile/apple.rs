@@ -72,7 +72,6 @@ impl Compared {
                     findings.add(Cause::OtherRegion, &subject, "", currency, -books.proceeds);
                     continue;
                 }
-                findings.cover(&subject);
                 if !sold.contains(product) && !is_listed(product) {
                     findings.add(Cause::OtherApp, &subject, "", paid_in, report.proceeds);
                     continue;

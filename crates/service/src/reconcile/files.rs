@@ -1,12 +1,15 @@
 //! Reads the files that were given, and counts what several of them repeat only once.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
+use aws_lc_rs::digest::{Context, SHA256};
 use chrono::NaiveDate;
 use tillbook_apple::report::{self as apple, Financial, Group, Payment, Reported};
 use tillbook_google::report::{self as google, Earnings};
+use tillbook_ledger::event::PostedFile;
 use tillbook_ledger::time::last_of_month;
 use tillbook_ledger::{Store, Text};
 use tillbook_tabular::{Error, Table, each_file, quoted};
@@ -17,6 +20,8 @@ use crate::{Code, Result};
 pub const SUMMARY: [&str; 6] = ["file", "report", "period", "rows", "currency", "earned"];
 const NO_REPORT: &str = "it has no header of a report that can be reconciled: Apple's financial report, detailed \
     financial report or payment summary, or Google's earnings report";
+const CUT_SHORT: &str = "it ends without its totals, so it may have been cut short; download it again or, if it is \
+    whole, reconcile with --complete";
 
 /// All that Apple's files say about one period.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +29,8 @@ pub struct ApplePeriod {
     pub groups: BTreeMap<Group, Reported>,
     /// Whether one of the files is for all regions.
     pub is_whole: bool,
+    /// The countries of each file that is for one region.
+    pub regions: BTreeSet<BTreeSet<Text>>,
 }
 
 impl ApplePeriod {
@@ -32,6 +39,19 @@ impl ApplePeriod {
         let is_alike =
             |it: &Group| it.country == group.country || it.currency == group.currency && it.currency != "USD";
         self.is_whole || self.groups.contains_key(group) || self.groups.keys().any(is_alike)
+    }
+
+    /// These figures, less what `newer` ones replace, and with those. A file that shares a country with an earlier
+    /// one is that region's again, so it also replaces the countries that it no longer has.
+    pub fn updated_by(mut self, newer: &Self) -> Self {
+        let is_replaced =
+            |region: &BTreeSet<Text>| newer.is_whole || newer.regions.iter().any(|it| !it.is_disjoint(region));
+        let replaced = BTreeSet::from_iter(self.regions.extract_if(.., is_replaced).flatten());
+        self.groups.retain(|group, _| !newer.covers(group) && !replaced.contains(&group.country));
+        self.groups.extend(newer.groups.clone());
+        self.regions.extend(newer.regions.clone());
+        self.is_whole |= newer.is_whole;
+        self
     }
 }
 
@@ -52,27 +72,58 @@ pub struct Given {
     pub google: Earnings,
     pub summary: Vec<Vec<Cell>>,
     pub notes: Vec<String>,
+    /// The files that speak of each store's period, by its first day.
+    pub files: BTreeMap<(Store, NaiveDate), Vec<PostedFile>>,
+    /// Whoever gave the files vouches that none has been cut short.
+    is_complete: bool,
 }
 
-pub fn read(files: &[(String, PathBuf)]) -> Result<Given> {
-    let mut given = Given::default();
+fn sha256(path: &Path) -> std::io::Result<String> {
+    let mut file = BufReader::new(File::open(path)?);
+    let mut context = Context::new(&SHA256);
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        context.update(bytes);
+        let count = bytes.len();
+        file.consume(count);
+    }
+    Ok(hex::encode(context.finish()))
+}
+
+pub fn read(files: &[(String, PathBuf)], is_complete: bool) -> Result<Given> {
+    let mut given = Given { is_complete, ..Given::default() };
     for (name, path) in files {
-        let named = |member: Option<&str>| member.map_or(name.clone(), |member| format!("{name}/{member}"));
-        each_file(path, |member, text| given.read(&named(member), text))
-            .map_err(|cause| Code::MalformedRequest.because(format!("{name}: {cause}")))?;
+        let mut read = || {
+            let own_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+            let file = PostedFile { name: own_name.into(), sha256: sha256(path)? };
+            let named = |member: Option<&str>| member.map_or(name.clone(), |member| format!("{name}/{member}"));
+            each_file(path, |member, text| given.read(&named(member), &file, text))
+        };
+        read().map_err(|cause| Code::MalformedRequest.because(format!("{name}: {cause}")))?;
     }
     given.google.settle();
     Ok(given)
 }
 
 impl Given {
-    fn read(&mut self, name: &str, text: &mut dyn Read) -> Result<(), Error> {
+    fn note_file(&mut self, store: Store, first: NaiveDate, file: &PostedFile) {
+        let files = self.files.entry((store, first)).or_default();
+        if !files.contains(file) {
+            files.push(file.clone());
+        }
+    }
+
+    fn read(&mut self, name: &str, file: &PostedFile, text: &mut dyn Read) -> Result<(), Error> {
         let table =
             Table::open(text, |it| apple::is_financial(it) || apple::is_payment(it) || google::is_earnings(it))?;
         let mut table = table.ok_or_else(|| Error(NO_REPORT.into()))?;
         table.expect_decimal_points();
         if apple::is_financial(&table.header) {
-            return self.add_financial(name, apple::financial(&mut table)?);
+            let report = apple::financial(&mut table)?;
+            if !report.has_totals && !self.is_complete {
+                return Err(Error(CUT_SHORT.into()));
+            }
+            self.note_file(Store::Apple, report.first, file);
+            return self.add_financial(name, report);
         }
         if apple::is_payment(&table.header) {
             let payment = apple::payment(&mut table)?;
@@ -86,6 +137,7 @@ impl Given {
             return Ok(());
         }
         let summary = self.google.read(&mut table)?;
+        summary.months.iter().for_each(|month| self.note_file(Store::Google, *month, file));
         if let Some((first, last)) = summary.months.first().zip(summary.months.last()) {
             self.summarise(name, "google_earnings", (*first, last_of_month(*last)), summary.rows, summary.earned);
         }
@@ -97,9 +149,15 @@ impl Given {
     fn add_financial(&mut self, name: &str, report: Financial) -> Result<(), Error> {
         let earned = earned(&report.groups);
         let period = self.apple.entry((report.first, report.last)).or_default();
-        period.is_whole |= report.is_detailed || earned.len() > 1;
         let countries =
             |groups: &BTreeMap<Group, Reported>| BTreeSet::from_iter(groups.keys().map(|it| it.country.clone()));
+        if report.is_detailed || earned.len() > 1 {
+            period.is_whole = true;
+        } else {
+            // The United States are a region of their own, even in a file that has only dollars.
+            let (states, others) = countries(&report.groups).into_iter().partition(|country| country == "US");
+            period.regions.extend([states, others].into_iter().filter(|region: &BTreeSet<Text>| !region.is_empty()));
+        }
         let shared = &countries(&period.groups) & &countries(&report.groups);
         let sides = |groups: &BTreeMap<Group, Reported>, group| groups.get(group).map(|it: &Reported| it.sides);
         let mut both = period.groups.keys().chain(report.groups.keys()).filter(|group| shared.contains(&group.country));
@@ -112,8 +170,6 @@ impl Given {
             let kept = period.groups.entry(group).or_insert(reported);
             kept.earliest = kept.earliest.or(earliest);
         }
-        self.notes
-            .extend((!report.has_totals).then(|| format!("{name} ends without totals: it may have been cut short.")));
         let kind = if report.is_detailed { "apple_detail" } else { "apple_financial" };
         self.summarise(name, kind, (report.first, report.last), report.rows, earned);
         Ok(())

@@ -39,7 +39,7 @@ impl Cause {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Subject {
     pub product: Text,
     pub country: Text,
@@ -64,32 +64,54 @@ pub struct Findings {
     pub listed: Vec<Difference>,
     /// How many differences, and their sum.
     pub totals: BTreeMap<(Cause, Text), (u64, i128)>,
-    /// How many rows a Google month's true-up rests on.
-    pub rows: u64,
     counts: BTreeMap<Cause, u64>,
     /// What the receivable should have been moved by, against each account.
     target: BTreeMap<(Subject, Text, Account), i128>,
-    /// The products and countries that the files speak for. Other true-ups are left alone.
-    covered: BTreeSet<(Text, Text)>,
+}
+
+/// A part of the true-up that a period calls for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TrueUp {
+    pub subject: Subject,
+    pub currency: Text,
+    pub against: Account,
+    pub amount: i128,
 }
 
 impl Findings {
     pub fn new(store: Store, first: NaiveDate, last: NaiveDate) -> Self {
-        let (listed, totals, counts, target, covered) = Default::default();
-        Self { store, first, last, listed, totals, rows: 0, counts, target, covered }
+        Self {
+            store,
+            first,
+            last,
+            listed: Vec::new(),
+            totals: BTreeMap::new(),
+            counts: BTreeMap::new(),
+            target: BTreeMap::new(),
+        }
     }
 
     pub fn period(&self) -> String {
         format!("{}/{}", self.first, self.last)
     }
 
-    pub fn cover(&mut self, subject: &Subject) {
-        self.covered.insert((subject.product.clone(), subject.country.clone()));
+    pub fn target(&self) -> Vec<TrueUp> {
+        let parts = self.target.clone().into_iter().filter(|(_, amount)| *amount != 0);
+        parts.map(|((subject, currency, against), amount)| TrueUp { subject, currency, against, amount }).collect()
+    }
+
+    pub fn add_to_target(&mut self, TrueUp { subject, currency, against, amount }: TrueUp) {
+        *self.target.entry((subject, currency, against)).or_default() += amount;
     }
 
     pub fn add(&mut self, cause: Cause, subject: &Subject, order: &str, currency: &Text, amount: i128) {
         if amount != 0 && cause.is_trued_up(self.store) {
-            *self.target.entry((subject.clone(), currency.clone(), Account::TrueUps)).or_default() += amount;
+            self.add_to_target(TrueUp {
+                subject: subject.clone(),
+                currency: currency.clone(),
+                against: Account::TrueUps,
+                amount,
+            });
         }
         self.list(cause, subject, order, currency, amount);
     }
@@ -111,8 +133,8 @@ impl Findings {
     pub fn convert(&mut self, subject: &Subject, proceeds: (&Text, i128), paid: (&Text, i128)) {
         if proceeds != paid {
             for (currency, amount) in [(proceeds.0, -proceeds.1), paid] {
-                *self.target.entry((subject.clone(), currency.clone(), Account::ExchangeDifferences)).or_default() +=
-                    amount;
+                let against = Account::ExchangeDifferences;
+                self.add_to_target(TrueUp { subject: subject.clone(), currency: currency.clone(), against, amount });
             }
         }
     }
@@ -127,7 +149,7 @@ impl Findings {
             let label = Label { store: Some(self.store), app, product, country, reference: reference.clone(), ..label };
             draft.post(label, Amounts::transfer(Account::StoreReceivable, account, amount));
         }
-        draft.subtract(posted.iter().filter(|entry| self.covered.contains(&place(entry))).cloned());
+        draft.subtract(posted.iter().cloned());
         Ok(draft.netted())
     }
 

@@ -5,12 +5,15 @@ use std::pin::pin;
 
 use chrono::{Days, NaiveDate};
 use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
 use tillbook_google::report::{Earnings, Group, Movement, start_of};
+use tillbook_ledger::entry::Account;
 use tillbook_ledger::time::{DAY_MS, last_of_month};
 use tillbook_ledger::{Store, Text, Time};
-use tillbook_postgres::receivables::Expected;
+use tillbook_postgres::Connection;
+use tillbook_postgres::receivables::{Expected, KnownOrder};
 
-use super::findings::{Cause, Findings, Subject, estimate};
+use super::findings::{Cause, Findings, Subject, TrueUp, estimate};
 use crate::{Code, Result, Service};
 
 /// A few minutes of Google's quota.
@@ -33,6 +36,24 @@ fn note(orders: &mut BTreeSet<(Text, Text)>, package: &Text, order: &str) {
     }
 }
 
+/// One month's report beside its books.
+pub struct Month {
+    pub findings: Findings,
+    pub rows: u64,
+    pub missing: Vec<Missing>,
+}
+
+/// A sale or refund that is trued up because the books lack it, or a part of it. It is logged with its report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Missing {
+    pub order: Text,
+    is_refund: bool,
+    subject: Subject,
+    currency: Text,
+    reported: i128,
+    trued_up: i128,
+}
+
 /// What the books have for a movement of the report.
 #[derive(Clone, Copy, Debug)]
 enum Booked {
@@ -40,6 +61,45 @@ enum Booked {
     InAnotherMonth(i128),
     BeforeOpening,
     Nothing,
+}
+
+impl Booked {
+    /// For a movement that the month's own entries lack. None if the books have nothing for it.
+    fn elsewhere(order: Option<&KnownOrder>, is_refund: bool) -> Option<Self> {
+        let order = order?;
+        match if is_refund { order.refunds } else { order.sale } {
+            0 if order.is_before_opening && !is_refund => Some(Self::BeforeOpening),
+            0 => None,
+            proceeds => Some(Self::InAnotherMonth(proceeds)),
+        }
+    }
+}
+
+/// When a month of the report begins, and when the next does.
+fn bounds(month: NaiveDate) -> (Time, Time) {
+    (start_of(month), start_of(last_of_month(month) + Days::new(1)))
+}
+
+async fn known_orders(connection: &Connection, orders: &[&str], month: NaiveDate) -> Result<HashMap<Text, KnownOrder>> {
+    let (from, until) = bounds(month);
+    let known = connection.known_orders(orders, from, until, REFUND_LAG_MS).await?;
+    Ok(known.into_iter().map(|order| (order.order.clone(), order)).collect())
+}
+
+/// What comes off a month's true-up because the books have since got some of the orders that were `missing`.
+pub async fn arrivals(connection: &Connection, month: NaiveDate, missing: &[Missing]) -> Result<Vec<TrueUp>> {
+    let known = known_orders(connection, &Vec::from_iter(missing.iter().map(|it| it.order.as_str())), month).await?;
+    let arrival = |missing: &Missing| {
+        let lacking = match Booked::elsewhere(known.get(&missing.order), missing.is_refund)? {
+            Booked::InMonth(books) | Booked::InAnotherMonth(books) => missing.reported - books,
+            Booked::BeforeOpening | Booked::Nothing => 0,
+        };
+        // Refunds that the books have beyond the report's are another month's.
+        let lacking = if missing.is_refund { lacking.min(0) } else { lacking };
+        let (subject, currency) = (missing.subject.clone(), missing.currency.clone());
+        Some(TrueUp { subject, currency, against: Account::TrueUps, amount: lacking - missing.trued_up })
+    };
+    Ok(missing.iter().filter_map(arrival).collect())
 }
 
 /// Splits the report's figure less the books' into causes.
@@ -75,12 +135,27 @@ fn of_month(earnings: &Earnings, month: NaiveDate) -> &[Movement] {
 struct Matching<'a> {
     earnings: &'a Earnings,
     findings: Findings,
+    missing: Vec<Missing>,
     lookups: &'a mut Lookups,
 }
 
 impl Matching<'_> {
     fn look_up(&mut self, package: &Text, order: &str) {
         note(&mut self.lookups.differing, package, order);
+    }
+
+    /// A month with more than this is not posted, so no more need be kept.
+    fn note_missing(&mut self, movement: &Movement, group: &Group, trued_up: i128) {
+        if self.missing.len() < 2 * MAX_LOOKUPS && !movement.order.is_empty() {
+            self.missing.push(Missing {
+                order: Text::from(&*movement.order),
+                is_refund: movement.is_refund,
+                subject: subject(group),
+                currency: group.currency.clone(),
+                reported: movement.proceeds.into(),
+                trued_up,
+            });
+        }
     }
 
     fn reported(&mut self, movement: &Movement, booked: Booked) {
@@ -92,6 +167,7 @@ impl Matching<'_> {
                 self.look_up(&group.package, &movement.order);
             }
             if amount != 0 && cause == Cause::MissingFromBooks {
+                self.note_missing(movement, group, amount);
                 note(&mut self.lookups.missing, &group.package, &movement.order);
             }
         }
@@ -117,8 +193,7 @@ impl Matching<'_> {
 }
 
 impl Service {
-    /// Books what Google knows of the orders that the books lack. If that came after their true-up, they
-    /// would count twice.
+    /// Books what Google knows of the orders that the books lack, so that they are sales and not true-ups.
     pub(super) async fn fetch_missing_orders(&self, earnings: &Earnings, opens_at: Time) -> Result<()> {
         let mut lookups = Lookups::default();
         for month in earnings.months.keys().filter(|_| self.stores.google.is_some()) {
@@ -143,19 +218,17 @@ impl Service {
         month: NaiveDate,
         opens_at: Time,
         lookups: &mut Lookups,
-    ) -> Result<Findings> {
-        let (from, until) = (start_of(month), start_of(last_of_month(month) + Days::new(1)));
+    ) -> Result<Month> {
+        let (from, until) = bounds(month);
         let mut findings = Findings::new(Store::Google, month, last_of_month(month));
-        findings.rows = earnings.months[&month];
         let group = |movement: &Movement| &earnings.groups[movement.group as usize];
         let is_ours = |group: &Group| group.package.is_empty() || self.settings.google.app(&group.package).is_some();
-        earnings.groups.iter().for_each(|group| findings.cover(&subject(group)));
         for movement in of_month(earnings, month).iter().filter(|it| !is_ours(group(it))) {
             let group = group(movement);
             findings.add(Cause::OtherApp, &subject(group), &movement.order, &group.currency, movement.proceeds.into());
         }
 
-        let mut matching = Matching { earnings, findings, lookups };
+        let mut matching = Matching { earnings, findings, missing: Vec::new(), lookups };
         let mut ours = of_month(earnings, month).iter().filter(|it| is_ours(group(it))).peekable();
         let (connection, mut unmatched) = (self.database.scan().await?, Vec::new());
         let mut books = pin!(connection.expected_orders(from, until).await?);
@@ -174,15 +247,10 @@ impl Service {
         let connection = self.database.connect().await?;
         for movements in unmatched.chunks(ORDERS_PER_QUERY) {
             let orders = Vec::from_iter(movements.iter().map(|it| &*it.order));
-            let known = connection.known_orders(&orders, from.plus(-REFUND_LAG_MS), until.plus(REFUND_LAG_MS)).await?;
-            let known: HashMap<_, _> = known.into_iter().map(|(order, early, sides)| (order, (early, sides))).collect();
+            let known = known_orders(&connection, &orders, month).await?;
             for movement in movements {
-                let booked = match known.get(&*movement.order).map(|it| (it.0, it.1[usize::from(movement.is_refund)])) {
-                    Some((true, 0)) if !movement.is_refund => Booked::BeforeOpening,
-                    Some((_, proceeds)) if proceeds != 0 => Booked::InAnotherMonth(proceeds),
-                    _ if start_of(movement.day) < opens_at => Booked::BeforeOpening,
-                    _ => Booked::Nothing,
-                };
+                let unknown = if start_of(movement.day) < opens_at { Booked::BeforeOpening } else { Booked::Nothing };
+                let booked = Booked::elsewhere(known.get(&*movement.order), movement.is_refund).unwrap_or(unknown);
                 // On the day of the opening, only the order itself tells which side of it it fell on.
                 if (0..DAY_MS).contains(&opens_at.since(start_of(movement.day))) {
                     matching.look_up(&group(movement).package, &movement.order);
@@ -190,6 +258,6 @@ impl Service {
                 matching.reported(movement, booked);
             }
         }
-        Ok(matching.findings)
+        Ok(Month { findings: matching.findings, rows: earnings.months[&month], missing: matching.missing })
     }
 }

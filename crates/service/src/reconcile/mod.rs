@@ -3,7 +3,9 @@
 mod apple;
 mod files;
 mod findings;
+mod format_1;
 mod google;
+mod posted;
 mod true_ups;
 
 use std::collections::BTreeMap;
@@ -11,17 +13,27 @@ use std::path::PathBuf;
 
 use chrono::NaiveDate;
 use serde::Serialize;
+use tillbook_apple::report::Group;
 use tillbook_ledger::entry::{Account, Entry};
 use tillbook_ledger::{Store, Text, Time};
 use tillbook_postgres::receivables::Expected;
 
 use self::apple::Compared;
 use self::findings::{Difference, Findings, MAX_LISTED};
-use self::true_ups::posted;
+use self::posted::Posted;
+use self::true_ups::Posting;
 use crate::jobs::Task;
 use crate::keys::Caller;
 use crate::reports::{Cell, Report};
 use crate::{Code, Result, Service};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reconcile {
+    /// Books the true-up.
+    pub post: bool,
+    /// The files are whole, although one of Apple's has no totals or Google's have fewer rows than were posted.
+    pub complete: bool,
+}
 
 /// Amounts are the report's less the books'.
 #[derive(Debug, Serialize)]
@@ -75,11 +87,23 @@ impl Reconciliation {
     }
 }
 
+/// Whether the files that were given speak for a true-up. Those of other regions are left alone.
+fn is_in_regions_of(period: &Compared, Entry { label, .. }: &Entry) -> bool {
+    let group = Group { country: label.country.clone(), product: label.product.clone(), currency: label.unit.clone() };
+    period.reports.covers(&group)
+}
+
 impl Service {
     /// `files` are (name, path); the name is only shown. Nothing is stored unless every file can be read.
-    pub async fn reconcile(&self, caller: &Caller, files: &[(String, PathBuf)], post: bool) -> Result<Reconciliation> {
+    pub async fn reconcile(
+        &self,
+        caller: &Caller,
+        files: &[(String, PathBuf)],
+        how: Reconcile,
+    ) -> Result<Reconciliation> {
+        let Reconcile { post, complete } = how;
         let files = files.to_vec();
-        let given = tokio::task::spawn_blocking(move || files::read(&files)).await;
+        let given = tokio::task::spawn_blocking(move || files::read(&files, complete)).await;
         let given = given.map_err(|cause| Code::Internal.because(cause))??;
         self.catch_up().await?;
         let (_, history) = self.database.connect().await?.present().await?;
@@ -116,19 +140,30 @@ impl Service {
             lookups: lookups.len(),
             notes: given.notes,
         };
-        let mut true_ups =
-            if post { self.post_true_ups(caller, &periods, &months).await? } else { Vec::new() }.into_iter();
+        let mut true_ups = Vec::new().into_iter();
+        if post {
+            months.iter().try_for_each(|month| month.findings.outstanding(&[]).map(drop))?;
+            let posting =
+                Posting { caller, periods: &periods, months: &months, files: &given.files, is_complete: complete };
+            true_ups = self.post_true_ups(posting).await?.into_iter();
+        }
         let connection = self.database.connect().await?;
-        for mut findings in of_apple.into_iter().chain(months) {
-            let posted = posted(&connection, findings.store, findings.first).await?;
+        for mut findings in of_apple.into_iter().chain(months.into_iter().map(|month| month.findings)) {
+            let Posted { report, true_ups: mut posted } =
+                Posted::read(&connection, findings.store, findings.first).await?;
+            let period = periods.iter().find(|period| findings.store == Store::Apple && period.first == findings.first);
+            if let Some(period) = period {
+                posted.retain(|entry| is_in_regions_of(period, entry));
+            }
             let outstanding = findings.outstanding(&posted)?;
             findings.note_outdated(&posted, &outstanding);
-            let is_settled = outstanding.is_empty() && !posted.is_empty();
+            // Differences that cancel, such as a sale and its refund, are settled by a report with no true-up.
+            let is_settled = outstanding.is_empty() && report.is_some();
             result.add(findings, &true_ups.next().unwrap_or(outstanding), is_settled);
         }
         for (days, payment) in &given.payments {
             let mut expected = BTreeMap::<Text, i128>::new();
-            let trued = posted(&connection, Store::Apple, days.0).await?.into_iter();
+            let trued = Posted::read(&connection, Store::Apple, days.0).await?.true_ups.into_iter();
             let trued = trued.map(|entry| (entry.label.unit, entry.amounts.get(Account::StoreReceivable).into()));
             let booked = self.expected_of_apple(*days).await?.into_iter().map(|it| (it.currency, it.proceeds));
             booked.chain(trued).for_each(|(currency, amount)| *expected.entry(currency).or_default() += amount);

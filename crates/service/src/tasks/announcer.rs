@@ -6,22 +6,20 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tillbook_ledger::access::entitlements;
 use tillbook_ledger::record::{Change, RefundChange};
 use tillbook_ledger::{Environment, Text, Time, money};
 use tillbook_postgres::customers::{Customer, Holder};
 use tillbook_postgres::messages::Message;
 use tillbook_postgres::{Gate, Tx};
 
-use super::Beat;
+use super::{Beat, endings};
 use crate::reads::creators::creator_states;
-use crate::reads::customers::{Balances, Entitlements, balances, entitled, periods};
+use crate::reads::customers::{Balances, Entitlements, balances, entitled};
 use crate::reads::refund_requests::RefundRequestView;
-use crate::{Result, Service};
+use crate::{Result, Service, decode};
 
 const PROGRESS: &str = "announcer";
 const TRANSACTIONS_A_BATCH: i64 = 200;
-const ENDINGS_A_BATCH: i64 = 1000;
 /// Under load, changes to one customer within this time become one message.
 const GATHER: Duration = Duration::from_millis(100);
 const BUSY_MESSAGES: usize = 16;
@@ -29,9 +27,28 @@ const SAVE_SWEEP_AFTER_MS: i64 = 60_000;
 
 #[derive(Serialize, Deserialize)]
 struct Progress {
-    position: i64,
+    #[serde(default)]
+    last_version: i64,
     /// Access that ran out by then has been announced.
     swept_through: Time,
+}
+
+impl Progress {
+    /// The messages themselves say how far it had come, should its own record be lost.
+    async fn load(tx: &Tx) -> Result<Option<Self>> {
+        let saved: Option<Self> = tx.progress(PROGRESS).await?;
+        let Some((last_version, made_at)) = tx.newest_message().await? else { return Ok(saved) };
+        Ok(Some(match saved {
+            Some(saved) => Self { last_version: saved.last_version.max(last_version), ..saved },
+            None => Self { last_version, swept_through: made_at },
+        }))
+    }
+}
+
+/// Versions keep up with the clock's microseconds. A restored database has forgotten the last ones that it gave out,
+/// and must still give higher ones.
+fn version_before_next(last_version: i64, now: Time) -> i64 {
+    last_version.max(now.millis() * 1000)
 }
 
 type Subject = (Environment, Text);
@@ -95,37 +112,40 @@ async fn announce(service: &Service, mut tx: Tx) -> Result<(bool, usize)> {
     if !tx.try_turn(PROGRESS).await? {
         return Ok(tx.commit().await.map(|()| (false, 0))?);
     }
-    let saved: Option<Progress> = tx.progress(PROGRESS).await?;
-    let (position, swept_through) = saved.as_ref().map_or((0, tx.now), |saved| (saved.position, saved.swept_through));
+    let saved = Progress::load(&tx).await?;
+    let is_recent = saved.as_ref().is_some_and(|saved| tx.now.since(saved.swept_through) < SAVE_SWEEP_AFTER_MS);
+    let progress = saved.unwrap_or(Progress { last_version: 0, swept_through: tx.now });
     let batches = tx.take_announcements(TRANSACTIONS_A_BATCH).await?;
-    let endings = tx.periods_ended(swept_through, tx.now, ENDINGS_A_BATCH).await?;
-    let has_more_endings = endings.len() as i64 >= ENDINGS_A_BATCH;
-    let has_more = has_more_endings || batches.len() as i64 == TRANSACTIONS_A_BATCH;
-    if batches.is_empty() && endings.is_empty() && saved.is_some() && tx.now.since(swept_through) < SAVE_SWEEP_AFTER_MS
-    {
+    let sweep = endings::sweep(&tx, progress.swept_through).await?;
+    let has_more = sweep.has_more || batches.len() as i64 == TRANSACTIONS_A_BATCH;
+    if batches.is_empty() && !sweep.is_news && is_recent {
         return Ok(tx.commit().await.map(|()| (false, 0))?);
     }
 
+    let position = version_before_next(progress.last_version, tx.now);
     let mut outbox = Outbox { now: tx.now, position, messages: Vec::new() };
-    let (mut coins, mut access, mut earnings) = (Subjects::new(), ran_out(&tx, &endings).await?, Subjects::new());
+    let (mut coins, mut access, mut earnings) = (Subjects::new(), sweep.customers, Subjects::new());
     let (mut refunds, mut requests) = (Vec::new(), Vec::new());
     for change in batches.into_iter().flatten() {
         match change {
             Change::Balance(environment, customer) => drop(coins.insert((environment, customer))),
             Change::Earnings(environment, creator) => drop(earnings.insert((environment, creator))),
             Change::Access(environment, store, product, customer) => {
-                let listed =
-                    store.zip(tx.history.newest()).and_then(|(store, catalog)| catalog.product(store, &product));
-                if store.is_none() || listed.is_some_and(|product| !product.entitlements.is_empty()) {
+                if store.is_none_or(|store| !tx.history.entitlements(store, &product).is_empty()) {
                     access.insert((environment, customer));
                 }
             }
             Change::Refund(refund) => refunds.push(*refund),
             Change::RefundRequested(request) => requests.push(request.delivery_id),
+            Change::Notified { stream, n, what } => {
+                let payload = tx.event(stream, n).await?.as_ref().map(decode::payload);
+                let data = json!({ "store": what.store, "kind": what.kind, "delivery_id": what.delivery_id, "payload": payload });
+                outbox.add("store.notified", what.environment, data);
+            }
         }
     }
     let requests = tx.refund_requests_named(&requests).await?;
-    let mut jobs = service.jobs_to_answer(&mut tx, &requests).await?;
+    let answers = service.jobs_to_answer(&mut tx, &requests).await?;
     requests.into_iter().for_each(|it| outbox.add("refund.requested", it.environment, RefundRequestView::from(it)));
     tell_of_customers(&tx, &mut outbox, coins, access, refunds).await?;
     for environment in [Environment::Production, Environment::Sandbox] {
@@ -137,12 +157,13 @@ async fn announce(service: &Service, mut tx: Tx) -> Result<(bool, usize)> {
     }
 
     tx.add_messages(&outbox.messages).await?;
-    jobs.extend(service.jobs_to_send(&outbox.messages, None));
-    let has_jobs = !jobs.is_empty();
-    tx.enqueue(jobs).await?;
-    let swept_through =
-        endings.last().filter(|_| has_more_endings).map_or(tx.now, |ending| ending.2).max(swept_through);
-    tx.save_progress(PROGRESS, &Progress { position: outbox.position, swept_through }).await?;
+    let sends = service.jobs_to_send(&outbox.messages, None);
+    let has_jobs = !sends.is_empty() || !answers.is_empty();
+    tx.enqueue(sends).await?;
+    tx.enqueue_unless_known(answers).await?;
+    tx.save_progress(PROGRESS, &Progress { last_version: outbox.position, swept_through: sweep.through }).await?;
+    // Asked again, because the states above would be wrong if the projections had been emptied meanwhile.
+    tx.require_whole().await?;
     tx.commit().await?;
     if has_jobs {
         service.wake.jobs.notify_one();
@@ -203,24 +224,4 @@ async fn tell_of_customers(
         );
     }
     Ok(())
-}
-
-/// The customers for whom the end of a period ended an entitlement. A renewal in time ends none.
-async fn ran_out(tx: &Tx, endings: &[(Environment, Text, Time)]) -> Result<Subjects> {
-    if endings.is_empty() {
-        return Ok(Subjects::new());
-    }
-    let customers = tx.customers(&Vec::from_iter(endings.iter().map(|ending| ending.1.clone()))).await?;
-    let holders = endings.iter().zip(&customers).map(|(ending, customer)| Holder {
-        ids: &customer.ids,
-        environment: ending.0,
-        at: ending.2,
-    });
-    let periods = periods(tx, &tx.history, &Vec::from_iter(holders)).await?;
-    let ended = endings.iter().zip(periods).filter(|((.., at), periods)| {
-        entitlements(periods, tx.history.newest(), at.plus(-1))
-            .values()
-            .any(|entitlement| entitlement.expires_at == Some(*at))
-    });
-    Ok(ended.map(|((environment, customer, _), _)| (*environment, customer.clone())).collect())
 }

@@ -1,7 +1,8 @@
-//! Small chores on a timer: roll-ups, coin expiry, statistics and vacuuming.
+//! Small chores on a timer: roll-ups, coin expiry, acknowledgements, statistics and vacuuming.
 
 use std::time::Duration;
 
+use tillbook_ledger::Environment;
 use tillbook_postgres::Gate;
 use tillbook_postgres::rollups::Rollup;
 
@@ -37,8 +38,13 @@ async fn chores(service: &Service, is_round: bool, has_worked: bool) -> Result<(
         tx.roll_up(Rollup::Deliveries).await?;
     }
     tx.commit_lazily().await?;
+    if is_round {
+        service.database.connect().await?.recover_from_clock_change().await?;
+        service.sweep_acknowledgements().await?;
+    }
     if is_round && has_worked {
         service.database.scan().await?.vacuum_queues().await?;
     }
-    service.lapse_lots(TICK).await.map(drop)
+    service.lapse_lots(Environment::Production, TICK).await?;
+    service.lapse_lots(Environment::Sandbox, TICK).await.map(drop)
 }

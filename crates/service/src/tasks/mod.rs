@@ -1,6 +1,7 @@
 //! The tasks that `serve` runs beside HTTP. Any number of processes may run them at once.
 
 mod announcer;
+mod endings;
 mod housekeeping;
 mod projector;
 mod upgrade;
@@ -11,6 +12,7 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::projector::refuse_set_aside;
 use crate::{Result, Service};
 
 /// How long a task waits after a failure, such as the database being away.

@@ -1,10 +1,10 @@
 //! Projector tasks: claim dirty streams, fold them, and queue what the fold asks for.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use tillbook_ledger::record::Effect;
-use tillbook_ledger::{Store, Time};
+use tillbook_ledger::{Environment, Time};
+use tillbook_postgres::set_aside::SetAside;
 use tillbook_postgres::{self as postgres, Gate, MAX_LOCKS, Tx};
 use uuid::Uuid;
 
@@ -61,7 +61,7 @@ impl Service {
     }
 
     /// Folds streams and queues their effects in the same transaction. Returns those that were set aside.
-    pub(super) async fn fold_what_can_be(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<Vec<Uuid>> {
+    pub(crate) async fn fold_what_can_be(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<Vec<SetAside>> {
         let folded = tx.fold(streams).await?;
         self.metrics.events_folded.inc_by(folded.events as u64);
         self.queue_effects(tx, folded.effects).await?;
@@ -69,15 +69,15 @@ impl Service {
     }
 
     pub(crate) async fn queue_effects(&self, tx: &Tx, effects: Vec<Effect>) -> Result<()> {
-        let (mut changes, mut jobs, mut days) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut changes, mut jobs, mut trades) = (Vec::new(), Vec::new(), Vec::new());
         for effect in effects {
             match effect {
                 Effect::Announce(change) => changes.push(change),
-                Effect::Owed(Store::Apple, day) => drop(days.insert(day)),
+                Effect::Owed(trade) => trades.push(trade),
                 other => jobs.extend(self.job_for(other)),
             }
         }
-        jobs.extend(self.jobs_to_true_up(tx, &days).await?);
+        jobs.extend(self.jobs_to_true_up(tx, &trades).await?);
         tx.enqueue(jobs).await?;
         changes.dedup();
         if !changes.is_empty() {
@@ -88,30 +88,29 @@ impl Service {
 
     /// Folds streams that a command depends on.
     pub(crate) async fn fold(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<()> {
-        match self.fold_what_can_be(tx, streams).await?.first() {
-            Some(stream) => Err(postgres::Error::SetAside(*stream).into()),
-            None => Ok(()),
-        }
+        let set_aside = self.fold_what_can_be(tx, streams).await?;
+        refuse_set_aside(&set_aside, &[Environment::Production, Environment::Sandbox])
     }
 
-    /// Under the exclusive gate: folds everything that has been logged.
+    /// Under the exclusive gate: folds everything that has been logged for production.
     pub(crate) async fn fold_all(&self, tx: &mut Tx) -> Result<()> {
         loop {
             let streams = tx.dirty_by(Time::NEVER).await?;
             if streams.is_empty() {
                 return Ok(());
             }
-            self.fold(tx, &streams).await?;
+            refuse_set_aside(&self.fold_what_can_be(tx, &streams).await?, &[Environment::Production])?;
         }
     }
 
-    /// Waits until every event logged so far is projected, helping with the work.
+    /// Waits until every event logged so far for production is projected, helping with the work.
     pub(crate) async fn catch_up(&self) -> Result<()> {
         let (now, _) = self.database.connect().await?.present().await?;
         let help = |mut tx: Tx| async move {
             let streams = tx.dirty_by(now).await?;
-            self.fold(&mut tx, &streams).await?;
+            let set_aside = self.fold_what_can_be(&mut tx, &streams).await?;
             tx.commit().await?;
+            refuse_set_aside(&set_aside, &[Environment::Production])?;
             Ok::<_, crate::Error>(streams.is_empty())
         };
         let began = tokio::time::Instant::now();
@@ -121,5 +120,13 @@ impl Service {
             }
         }
         Ok(())
+    }
+}
+
+/// A stream that is set aside holds up work only in its own environment.
+pub(crate) fn refuse_set_aside(set_aside: &[SetAside], environments: &[Environment]) -> Result<()> {
+    match set_aside.iter().find(|stream| environments.contains(&stream.environment)) {
+        Some(SetAside { stream, .. }) => Err(postgres::Error::SetAside(*stream).into()),
+        None => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! Brings the projections under this release's rules.
 
 use tillbook_ledger::fold::RULES;
-use tillbook_postgres::Gate;
+use tillbook_postgres::{Gate, Tx};
 use uuid::Uuid;
 
 use super::Beat;
@@ -9,7 +9,7 @@ use crate::{Result, Service};
 
 pub async fn run(service: Service, mut beat: Beat) {
     let stop = beat.stop.clone();
-    while let Some(result) = stop.run_until_cancelled(service.refold_outdated()).await {
+    while let Some(result) = stop.run_until_cancelled(service.finish_upgrade()).await {
         if beat.check(result).await.is_some() {
             return;
         }
@@ -19,17 +19,24 @@ pub async fn run(service: Service, mut beat: Beat) {
 impl Service {
     /// Stops processes of earlier releases from folding, if this release's rules are newer.
     pub(crate) async fn adopt_rules(&self) -> Result<()> {
-        if self.database.connect().await?.rules().await?.0 < RULES {
-            let tx = self.database.begin(Gate::Exclusive).await?;
-            tx.adopt_rules().await?;
-            tx.commit().await?;
+        if self.database.connect().await?.rules().await?.version >= RULES {
+            return Ok(());
         }
-        Ok(())
+        let mut tx = Tx::begin(self.database.connect().await?, Gate::Exclusive).await?;
+        if tx.adopt_rules().await?.is_some() {
+            self.log_reports_of_format_1(&mut tx).await?;
+        }
+        Ok(tx.commit().await?)
     }
 
-    /// Refolds every stream that an earlier release folded.
-    pub(crate) async fn refold_outdated(&self) -> Result<()> {
-        if self.database.connect().await?.rules().await? != (RULES, false) {
+    /// Seals the months that were closed without a seal, and refolds every stream that an earlier release folded.
+    pub(crate) async fn finish_upgrade(&self) -> Result<()> {
+        let rules = self.database.connect().await?.rules().await?;
+        if rules.version != RULES {
+            return Ok(());
+        }
+        self.seal_closed_months().await?;
+        if rules.is_upgraded {
             return Ok(());
         }
         let mut cursor = Uuid::nil();

@@ -1,0 +1,102 @@
+-- What reaches a person, what a rebuild is held to, and whether the projections are whole.
+
+-- Work that was given up stays here, with a `run_at` of infinity, until it is tried again.
+ALTER TABLE jobs
+    ADD environment text NOT NULL DEFAULT 'production',
+    -- A purchase whose coins cannot be spent until this job has found out how many were refunded.
+    ADD holds_coins_of uuid,
+    ADD given_up_at timestamptz,
+    -- Whether it was given up because the store's answer could not be read.
+    ADD unreadable boolean NOT NULL DEFAULT false,
+    -- A person has seen it: it is not listed, and holds nothing up.
+    ADD dismissed boolean NOT NULL DEFAULT false;
+CREATE INDEX jobs_holding_coins ON jobs (holds_coins_of) WHERE holds_coins_of IS NOT NULL;
+
+-- The app's endpoints that have asked for fewer messages, or for none.
+CREATE TABLE endpoints (
+    lane text COLLATE "C" PRIMARY KEY,
+    paused_until timestamptz NOT NULL,
+    is_gone boolean NOT NULL
+);
+
+ALTER TABLE set_aside
+    ADD environment text NOT NULL DEFAULT 'production',
+    -- The event that cannot be folded, if one is to blame.
+    ADD n integer;
+
+-- Projections.
+
+-- The app in which the purchase is waiting to be acknowledged or consumed.
+ALTER TABLE streams ADD acknowledge_in text COLLATE "C";
+CREATE INDEX streams_to_acknowledge ON streams (acknowledge_in) WHERE acknowledge_in IS NOT NULL;
+
+-- What a store signed or sent, and this release cannot read.
+CREATE TABLE unreadable (
+    stream uuid NOT NULL,
+    n integer NOT NULL,
+    environment text NOT NULL,
+    store text NOT NULL,
+    kind text NOT NULL,
+    delivery_id text,
+    recorded_at timestamptz NOT NULL,
+    PRIMARY KEY (stream, n)
+);
+
+-- The items that a person has taken off the list of what needs attention. An item's id is its stream.
+CREATE TABLE dismissals (
+    stream uuid PRIMARY KEY,
+    kind text COLLATE "C" NOT NULL,
+    purchase uuid,
+    subject text COLLATE "C" NOT NULL
+);
+CREATE INDEX dismissals_by_purchase ON dismissals (purchase);
+
+-- The news that has a posted period trued up again: of this order or, where it is empty, of any sale in its days.
+CREATE TABLE awaited_sales (
+    stream uuid NOT NULL,
+    reference text COLLATE "C" NOT NULL,
+    store text NOT NULL,
+    first_day date NOT NULL,
+    last_day date NOT NULL,
+    PRIMARY KEY (stream, reference)
+);
+CREATE INDEX awaited_sales_by_reference ON awaited_sales (reference);
+
+-- How often a projection has been emptied since the last rebuild. Reads and commands wait while it is not 0.
+ALTER TABLE rules ADD emptied integer NOT NULL DEFAULT 0;
+
+CREATE FUNCTION note_emptied() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+DECLARE
+    is_empty boolean := true;
+BEGIN
+    IF TG_OP = 'DELETE' THEN
+        -- A rebuild deletes the rows that it is about to write again.
+        IF current_setting('tillbook.rewriting', true) = 'on' OR NOT EXISTS (SELECT FROM deleted) THEN
+            RETURN NULL;
+        END IF;
+        EXECUTE format('SELECT NOT EXISTS (SELECT FROM %s)', TG_RELID::regclass) INTO is_empty;
+    END IF;
+    UPDATE rules SET emptied = emptied + 1 WHERE is_empty;
+    RETURN NULL;
+END
+$$;
+
+DO $$
+DECLARE
+    -- These are emptied row by row all the time.
+    queues text[] := '{totals_pending, earnings_pending}';
+    projections text[] := '{streams, entries, charges, restores, lots, customers, payout_runs, payouts,
+        refund_requests, unreadable, dismissals, awaited_sales, totals, earnings}';
+    name text;
+BEGIN
+    FOREACH name IN ARRAY projections || queues LOOP
+        EXECUTE format('CREATE TRIGGER truncated AFTER TRUNCATE ON %I EXECUTE FUNCTION note_emptied()', name);
+        EXECUTE format('ALTER TABLE %I ENABLE ALWAYS TRIGGER truncated', name);
+    END LOOP;
+    FOREACH name IN ARRAY projections LOOP
+        EXECUTE format('CREATE TRIGGER emptied AFTER DELETE ON %I REFERENCING OLD TABLE AS deleted
+            EXECUTE FUNCTION note_emptied()', name);
+        EXECUTE format('ALTER TABLE %I ENABLE ALWAYS TRIGGER emptied', name);
+    END LOOP;
+END
+$$;
