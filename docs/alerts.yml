@@ -22,6 +22,10 @@ groups:
         expr: max(tillbook_set_aside_streams) > 0
         labels: { severity: page }
         annotations: { summary: "A stream cannot be folded. Its customer's spends, payout runs and month closes are refused." }
+      - alert: TillbookRebuildNeeded
+        expr: max(tillbook_rebuild_needed) > 0
+        labels: { severity: page }
+        annotations: { summary: "A projection was emptied, so reads and commands get 503. Run `tillbook rebuild`." }
       - alert: TillbookProjectorBehind
         expr: max(tillbook_projector_lag_seconds) > 60
         for: 5m
@@ -45,10 +49,14 @@ groups:
         for: 15m
         labels: { severity: ticket }
         annotations: { summary: Most notifications are refused. The log names the check that fails. }
-      - alert: TillbookDeliveriesNotUnderstood
-        expr: sum by (store) (increase(tillbook_deliveries_total{outcome="not_understood"}[1h])) > 0
+      - alert: TillbookEventsUnreadable
+        expr: max(tillbook_unreadable_events) > 0
         labels: { severity: ticket }
-        annotations: { summary: A notification was stored that this release cannot read. }
+        annotations: { summary: A store has sent something that this release cannot read. See /v1/attention. }
+      - alert: TillbookWorkGivenUp
+        expr: max(tillbook_given_up_jobs) > 0
+        labels: { severity: ticket }
+        annotations: { summary: A call to a store or an endpoint was given up. See /v1/attention. }
       - alert: TillbookRefundRequestNearDeadline
         expr: max(tillbook_refund_requests_near_deadline) > 0
         labels: { severity: ticket }

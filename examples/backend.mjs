@@ -29,7 +29,7 @@ async function call(customer, path, body, headers) {
  */
 export async function claim(customer, signedTransaction) {
   const { outcome } = await call(customer, "/claims", { store: "apple", signed_transaction: signedTransaction });
-  return ["credited", "before_opening", "refunded"].includes(outcome);
+  return ["credited", "transferred", "before_opening", "refunded"].includes(outcome);
 }
 
 /** @type {(customer: string, entitlement: string) => Promise<boolean>} */
