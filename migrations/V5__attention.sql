@@ -5,10 +5,11 @@ ALTER TABLE jobs
     ADD environment text NOT NULL DEFAULT 'production',
     -- A purchase whose coins cannot be spent until this job has found out how many were refunded.
     ADD holds_coins_of uuid,
+    ADD put_off_at timestamptz,
     ADD given_up_at timestamptz,
     -- Whether it was given up because the store's answer could not be read.
     ADD unreadable boolean NOT NULL DEFAULT false,
-    -- A person has seen it: it is not listed, and holds nothing up.
+    -- A person has seen it: it is not listed, and holds up no close.
     ADD dismissed boolean NOT NULL DEFAULT false;
 CREATE INDEX jobs_holding_coins ON jobs (holds_coins_of) WHERE holds_coins_of IS NOT NULL;
 

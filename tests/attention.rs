@@ -152,3 +152,20 @@ async fn finance_can_pass_over_the_event_that_blocks_payouts() -> Result<()> {
     assert_eq!(till.command("payout-runs", &json!({})).await?.status, 201);
     till.finish().await
 }
+
+#[tokio::test]
+async fn a_dismissal_frees_no_coins_while_their_refund_is_looked_up_and_ends_when_the_job_works() -> Result<()> {
+    let (till, user) = (Till::start().await?, new_customer());
+    let mut packs = Purchase::one_time("coins_100", day(-2)).quantity(3).owner(&user);
+    till.deliver([&till.stores.play.buy(&packs)]).await?;
+    till.stores.play.fail_next(&packs.token, [Failure::Error(503, "backendError"); 100]);
+    assert_eq!(till.post(&till.stores.play.change(&mut packs, |packs| packs.void_units(2, day(0)))).await?, 200);
+    wait_until("the failure", async || Ok(till.attention().await? == ["failing_jobs"])).await?;
+    till.dismiss(&till.item("failing_jobs").await?).await?.ok()?;
+    assert_eq!(till.spend(&user, 300, None).await?.code(), "backlog");
+
+    let sql = till.sql().await?;
+    sql.batch_execute("UPDATE jobs SET dismissed = true, run_at = now() WHERE lane = 'schedule'").await?;
+    let is_forgotten = async || Ok(count(&sql, "jobs WHERE lane = 'schedule' AND dismissed").await? == 0);
+    wait_until("the daily work", is_forgotten).await
+}

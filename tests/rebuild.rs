@@ -118,3 +118,30 @@ async fn while_a_projection_is_empty_notifications_are_stored_and_nothing_is_sai
     }
     till.finish().await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_event_that_can_no_longer_be_folded_is_a_loss_that_someone_must_accept() -> Result<()> {
+    let till = Till::start().await?;
+    let (customer, sql) = (trade(&till).await?, till.sql().await?);
+    till.buy("tip.ada", &new_customer(), -40.0).await?;
+    till.command("payout-runs", &json!({})).await?.ok()?;
+    let damage = "UPDATE events SET body = '{}' WHERE stream IN (SELECT stream FROM payout_runs)";
+    sql.batch_execute(&format!("SET session_replication_role = replica; {damage}")).await?;
+    empty_projections(&sql).await?;
+    till.run(&["rebuild"]).await?.exits(1)?;
+    assert_eq!(till.command("payout-runs", &json!({})).await?.code(), "rebuild_needed");
+
+    till.run(&["rebuild", "--accept-loss", "no backup has it"]).await?.exits(0)?;
+    till.settle().await?;
+    assert_eq!(till.coins(&customer).await?, 220);
+    till.run(&["rebuild"]).await?.exits(0).map(drop)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_event_that_was_lost_before_it_was_folded_is_not_waited_for_once_that_is_accepted() -> Result<()> {
+    let till = Till::start().await?;
+    till.sql().await?.batch_execute("INSERT INTO dirty VALUES (gen_random_uuid(), 1, NULL, now())").await?;
+    till.run(&["rebuild"]).await?.exits(1)?;
+    till.run(&["rebuild", "--accept-loss", "no backup has it"]).await?.exits(0)?;
+    till.finish().await
+}

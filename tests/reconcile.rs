@@ -382,3 +382,15 @@ async fn a_corrected_report_takes_back_the_true_up_of_what_it_no_longer_has() ->
     }
     till.finish().await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_order_whose_proceeds_change_after_their_true_up_counts_once() -> Result<()> {
+    let till = start().await?;
+    let pack = order(&till).await?;
+    let id = &pack.orders[0].id;
+    till.write("main.csv", google(&[[id, "Charge", "20.00"], [id, "Google fee", "-3.00"]]))?;
+    reconcile(&till, &["main.csv", "--post"], 0).await?;
+    till.deliver([&till.stores.play.buy(&pack.priced(Market::USA, 20.into()))]).await?;
+    assert_eq!(balances(&till, "store_receivable").await?, ["USD 17"]);
+    till.finish().await
+}

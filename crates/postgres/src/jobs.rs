@@ -20,7 +20,7 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(24 * 3600);
 
 /// The purchases with a refund whose size a job has yet to find out.
 pub(crate) const HOLDING_COINS: &str =
-    "SELECT holds_coins_of FROM jobs WHERE holds_coins_of IS NOT NULL AND NOT dismissed";
+    "SELECT holds_coins_of FROM jobs WHERE holds_coins_of IS NOT NULL AND NOT (dismissed AND given_up_at IS NOT NULL)";
 
 /// Assignments that start a job afresh.
 pub(crate) const AFRESH: &str = "run_at = now(), created_at = now(), failures = 0, last_error = NULL,
@@ -92,7 +92,9 @@ impl Connection {
         let join =
             "DO UPDATE SET generation = j.generation + 1, task = excluded.task, environment = excluded.environment,
             wants = ARRAY(SELECT DISTINCT unnest(j.wants || excluded.wants)),
-            holds_coins_of = coalesce(excluded.holds_coins_of, CASE WHEN NOT j.dismissed THEN j.holds_coins_of END),
+            holds_coins_of = coalesce(
+                excluded.holds_coins_of, CASE WHEN NOT j.dismissed OR j.given_up_at IS NULL THEN j.holds_coins_of END
+            ),
             run_at = CASE WHEN j.lease IS NULL AND j.failures = 0 THEN least(j.run_at, now()) ELSE j.run_at END,
             created_at = CASE WHEN j.given_up_at IS NULL THEN j.created_at ELSE now() END,
             given_up_at = NULL, unreadable = false, dismissed = false";
@@ -122,9 +124,10 @@ impl Connection {
     pub async fn recover_from_clock_change(&self) -> Result<()> {
         let sql =
             "WITH pauses AS (DELETE FROM endpoints WHERE paused_until > now() + make_interval(secs => $1::float8 + 60))
-            UPDATE jobs SET run_at = now(), created_at = least(created_at, now())
+            UPDATE jobs SET run_at = now(), created_at = least(created_at, now()), put_off_at = NULL
             WHERE given_up_at IS NULL
-                AND (run_at > now() + make_interval(secs => $1::float8 + 60) OR created_at > now() + '1 minute')";
+                AND (run_at > now() + make_interval(secs => $1::float8 + 60)
+                    OR greatest(created_at, put_off_at) > now() + '1 minute')";
         self.execute(sql, &[&LONGEST_WAIT.as_secs_f64()]).await.map(drop)
     }
 
@@ -193,7 +196,8 @@ impl Connection {
 
     /// Has the job run again after `wait`. With an error it is waiting to retry; without, it is scheduled.
     pub async fn release_job(&self, job: &Job, wait: Duration, error: Option<&str>) -> Result<()> {
-        let sql = "UPDATE jobs SET lease = NULL, last_error = $4::text,
+        let sql = "UPDATE jobs SET lease = NULL, last_error = $4::text, put_off_at = now(),
+                dismissed = dismissed AND $4 IS NOT NULL,
                 run_at = now() + make_interval(secs => CASE WHEN $4 IS NULL AND generation <> $5 THEN 0 ELSE $3::float8 END),
                 failures = CASE WHEN $4::text IS NULL THEN 0 ELSE failures + 1 END
             WHERE id = $1 AND lease = $2";

@@ -26,6 +26,7 @@ pub struct GivenUp {
     pub at: Time,
     pub cause: Text,
     pub is_unreadable: bool,
+    pub holds_coins: bool,
 }
 
 /// The jobs that one item on the list of what needs attention stands for.
@@ -63,7 +64,7 @@ impl Connection {
     /// that were not.
     pub async fn given_up_jobs(&self, environment: Environment, limit: i64) -> Result<Vec<GivenUp>> {
         let sql = format!(
-            "SELECT id, task, given_up_at, last_error, unreadable FROM (
+            "SELECT id, task, given_up_at, last_error, unreadable, holds_coins_of IS NOT NULL FROM (
                 SELECT *, row_number() OVER (PARTITION BY lane, unreadable ORDER BY given_up_at DESC) AS place FROM jobs
                 WHERE given_up_at IS NOT NULL AND NOT {IS_SEND} AND environment = $1 AND NOT dismissed
             ) ranked WHERE place <= $2 ORDER BY given_up_at DESC"
@@ -74,6 +75,7 @@ impl Connection {
             at: row.time(2),
             cause: row.text(3),
             is_unreadable: row.get(4),
+            holds_coins: row.get(5),
         }))
     }
 

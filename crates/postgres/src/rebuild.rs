@@ -21,6 +21,8 @@ use crate::{Connection, Lock, MAX_LOCKS, Result, Tx};
 
 /// Keeps a batch of long streams from filling memory.
 const BATCH_EVENTS: i64 = 8_000;
+const MARKS_BEYOND_THE_LOG: &str =
+    "dirty d WHERE NOT EXISTS (SELECT FROM events e WHERE (e.stream, e.n) = (d.stream, d.n))";
 
 /// What a refold may rewrite. Each allows more than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,10 +125,14 @@ impl Connection {
         Ok(self.one(sql, &[]).await?.get::<_, i64>(0) as u64)
     }
 
-    /// Nothing can fold an event that is gone, so its mark would be waited for in vain.
+    /// How many streams wait for an event to be folded that is gone.
+    pub async fn count_marks_beyond_the_log(&self) -> Result<u64> {
+        let sql = format!("SELECT count(DISTINCT stream) FROM {MARKS_BEYOND_THE_LOG}");
+        Ok(self.one(&sql, &[]).await?.get::<_, i64>(0) as u64)
+    }
+
     pub async fn drop_marks_beyond_the_log(&self) -> Result<()> {
-        let sql = "DELETE FROM dirty d WHERE NOT EXISTS (SELECT FROM events e WHERE (e.stream, e.n) = (d.stream, d.n))";
-        self.execute(sql, &[]).await.map(drop)
+        self.execute(&format!("DELETE FROM {MARKS_BEYOND_THE_LOG}"), &[]).await.map(drop)
     }
 
     /// Streams that were folded further than the log now reaches.

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
-use tillbook_ledger::Time;
+use tillbook_ledger::event::Event;
 use tillbook_ledger::seal::{Digests, Seal};
+use tillbook_ledger::{Time, id};
+use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::rebuild::{Mode, Refolded};
 use tillbook_postgres::rollups::Rollup;
 use tillbook_postgres::{self as postgres, Gate, MAX_LOCKS, Tx};
@@ -55,7 +57,8 @@ impl Rebuilt {
 
     /// Whether the log has lost something, which a repair does not follow.
     pub fn found_loss(&self) -> bool {
-        self.unexplained_streams > 0 || !self.changed_months.is_empty() || self.lacks_global_event
+        let damaged_streams = self.unexplained_streams + self.broken_streams;
+        damaged_streams > 0 || !self.changed_months.is_empty() || self.lacks_global_event
     }
 }
 
@@ -66,6 +69,8 @@ struct Survey {
     strays: BTreeSet<Uuid>,
     withheld: BTreeSet<Uuid>,
     digests: Digests,
+    /// The first event that cannot be folded, of each stream that has one.
+    unfoldable: BTreeSet<(Uuid, i32)>,
 }
 
 impl Survey {
@@ -83,6 +88,7 @@ impl Survey {
             format!("stream {id} {how} in {}", tables.join(", "))
         });
         rebuilt.examples.extend(broken.chain(differing).take(MAX_EXAMPLES - rebuilt.examples.len()));
+        self.unfoldable.extend(refolded.broken.iter().filter_map(|(id, broken)| Some((*id, broken.n?))));
         self.strays.append(&mut refolded.strays);
         self.withheld.append(&mut refolded.withheld);
         self.digests.merge(&refolded.digests);
@@ -134,11 +140,25 @@ impl Service {
         let (_, history) = connection.present().await?;
         let sealed_through = last_seal(&connection).await?.map(|seal| seal.through);
         drop(connection);
-        let survey = self.refold_everything(Mode::AcceptLoss, report).await?;
+        let mut survey = self.refold_everything(Mode::AcceptLoss, &report).await?;
+        while self.skip_events(caller, &survey.unfoldable).await? {
+            survey = self.refold_everything(Mode::AcceptLoss, &report).await?;
+        }
         self.audit_totals(Mode::AcceptLoss).await?;
         // If the close itself is what was lost, nothing is closed any more.
         let through = history.closed_through(history.epoch()).or(sealed_through.map(|_| Time::EPOCH.date()));
         self.log_loss(caller, reason, through.map(|through| Seal { through, months: survey.digests })).await
+    }
+
+    /// Logs leave to pass over these events. Returns whether any of them lacked it.
+    async fn skip_events(&self, caller: &Caller, events: &BTreeSet<(Uuid, i32)>) -> Result<bool> {
+        let mut is_any_new = false;
+        for &(stream, n) in events {
+            let key = id::derive(&["skipped", &stream.to_string(), &n.to_string()]);
+            let event = NewEvent::own(stream, Some(key), &Event::Skipped { n }).by(&caller.name);
+            is_any_new |= self.database.append(&[event]).await?[0];
+        }
+        Ok(is_any_new)
     }
 
     /// Compares every projection with the log, and repairs what `mode` allows. Closed months and totals are rewritten
@@ -147,6 +167,7 @@ impl Service {
         let connection = self.database.scan().await?;
         let seal = last_seal(&connection).await?;
         let lacks_global_event = connection.newest_epoch_seen().await? > connection.present().await?.1.epoch();
+        let lost_before_folding = connection.count_marks_beyond_the_log().await?;
         drop(connection);
         if lacks_global_event {
             mode = Mode::Check;
@@ -155,6 +176,7 @@ impl Service {
         let mut survey = self.refold_everything(mode, report).await?;
         let changed = seal.map(|seal| seal.changed_months(&survey.digests)).unwrap_or_default();
         survey.rebuilt.changed_months = changed.iter().map(|month| month.format("%Y-%m").to_string()).collect();
+        survey.rebuilt.unexplained_streams += lost_before_folding;
         survey.rebuilt.lacks_global_event = lacks_global_event;
         if survey.rebuilt.found_loss() {
             mode = Mode::Check;

@@ -17,10 +17,10 @@ fn losses(rebuilt: &Rebuilt) -> Vec<String> {
         losses.push("a catalog version or a close has been removed".into());
     }
     if rebuilt.unexplained_streams > 0 {
-        losses.push(format!(
-            "{} streams have rows from events that were removed or changed",
-            rebuilt.unexplained_streams
-        ));
+        losses.push(format!("{} streams have had events removed or changed", rebuilt.unexplained_streams));
+    }
+    if rebuilt.broken_streams > 0 {
+        losses.push(format!("{} streams have events that cannot be folded", rebuilt.broken_streams));
     }
     for month in &rebuilt.changed_months {
         losses.push(format!("it does not give the closed month {month} as it was closed"));
@@ -50,12 +50,9 @@ pub async fn rebuild(output: Output, service: &Service, rebuild: Rebuild) -> Res
     } else {
         "the projections match the log".into()
     };
-    let mut text = format!("Folded {} events in {} streams: {result}.", rebuilt.events, rebuilt.streams);
-    if rebuilt.broken_streams > 0 {
-        text += &format!(" {} streams cannot be folded.", rebuilt.broken_streams);
-    }
+    let text = format!("Folded {} events in {} streams: {result}.", rebuilt.events, rebuilt.streams);
     output.print(&rebuilt, text + &lines(&rebuilt.examples))?;
-    Ok(Verdict::differs_if(is_refused || is_left || rebuilt.broken_streams > 0))
+    Ok(Verdict::differs_if(is_refused || is_left))
 }
 
 pub async fn verify(output: Output, service: &Service, digest: Option<Digest>, signatures: bool) -> Result<Verdict> {

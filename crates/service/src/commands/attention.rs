@@ -42,12 +42,12 @@ fn not_listed() -> Error {
 
 impl Service {
     /// Looks in the environment that was asked for, or else in both.
-    async fn concern(&self, context: &Context, id: Uuid) -> Result<Option<Concern>> {
+    async fn concern(&self, context: &Context, id: Uuid) -> Result<Option<(Environment, Concern)>> {
         for environment in [Environment::Production, Environment::Sandbox] {
             if context.environment.is_none_or(|asked| asked == environment)
                 && let Some(concern) = self.attention(environment).await?.into_iter().find(|concern| concern.id == id)
             {
-                return Ok(Some(concern));
+                return Ok(Some((environment, concern)));
             }
         }
         Ok(None)
@@ -55,7 +55,7 @@ impl Service {
 
     /// Queues the item's work. If that fails again, the item comes back.
     pub async fn retry(&self, context: Context, id: Uuid) -> Result<Concern> {
-        let concern = self.concern(&context, id).await?.ok_or_else(not_listed)?;
+        let (_, concern) = self.concern(&context, id).await?.ok_or_else(not_listed)?;
         let connection = self.database.connect().await?;
         match &concern.work {
             Some(Work::Jobs(selection)) => connection.retry_jobs(selection).await?,
@@ -70,7 +70,12 @@ impl Service {
     /// Logs who took the item off the list, and why. Dismissing it again changes nothing.
     pub async fn dismiss(&self, context: Context, id: Uuid, request: Reasoned) -> Result<Dismissed> {
         let reason = required_reason(&request.reason)?;
-        let Some(concern) = self.concern(&context, id).await? else { return self.earlier_dismissal(id).await };
+        let Some((environment, concern)) = self.concern(&context, id).await? else {
+            return self.earlier_dismissal(id).await;
+        };
+        if concern.guards_money && environment == Environment::Production {
+            context.caller.require(&[Role::Finance])?;
+        }
         let Concern { kind, purchase, subject, detail, work, .. } = concern;
         let dismissal = Dismissal { kind: kind.into(), purchase, subject, detail, reason };
         let event = NewEvent::own(id, None, &Event::Dismissed(dismissal.clone())).by(&context.caller.name);
@@ -94,11 +99,7 @@ impl Service {
         }
     }
 
-    /// This leaves something out of the books, so it is for finance to decide.
     async fn skip_event(&self, tx: &mut Tx, caller: &Caller, set_aside: &SetAside) -> Result<()> {
-        if set_aside.environment == Environment::Production {
-            caller.require(&[Role::Finance])?;
-        }
         let not_one = || Code::InvalidField.in_field("id", "no one event is to blame; run `tillbook rebuild`");
         let skipped = Event::Skipped { n: set_aside.n.ok_or_else(not_one)? };
         tx.lock(Lock::Claim, [set_aside.stream]).await?;

@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::some;
-use crate::jobs::Task;
+use crate::jobs::{STORE_LANES, Task};
 use crate::{Result, Service};
 
 /// The newest of each kind are listed.
@@ -36,6 +36,9 @@ pub struct Concern {
     pub delivery_id: Option<String>,
     /// Whether there is work that can be tried again.
     pub can_retry: bool,
+    /// Dismissing it in production lets money move that it holds up, so that is for finance to decide.
+    #[serde(skip)]
+    pub(crate) guards_money: bool,
     /// Tells apart the items of one kind and purchase.
     #[serde(skip)]
     pub(crate) subject: Text,
@@ -102,7 +105,8 @@ fn set_aside(stream: SetAside) -> Concern {
     };
     let detail = format!("the stream cannot be folded: {}. {remedy}", stream.reason);
     let since = stream.since;
-    Concern::new("set_aside", Some(stream.stream), stream.n.unwrap_or(0), detail).stuck(Work::Stream(stream), since)
+    let concern = Concern::new("set_aside", Some(stream.stream), stream.n.unwrap_or(0), detail);
+    Concern { guards_money: true, ..concern.stuck(Work::Stream(stream), since) }
 }
 
 fn unreadable(event: Unreadable) -> Concern {
@@ -123,10 +127,17 @@ fn given_up(job: GivenUp) -> Concern {
     } else {
         GIVEN_UP
     };
-    let detail = format!("{} was given up: {}", task.map_or("a job".into(), Task::describe), job.cause);
+    let mut detail = format!("{} was given up: {}", task.map_or("a job".into(), Task::describe), job.cause);
+    if job.holds_coins {
+        detail += ". Part of the purchase was refunded, and dismissing this lets all of its coins be spent";
+    }
     let concern = Concern::new(kind, task.and_then(Task::purchase), job.id, detail);
     let reference = task.and_then(Task::reference).and_then(some);
-    Concern { reference, ..concern.stuck(Work::Jobs(Selection::GivenUp(job.id)), job.at) }
+    Concern {
+        reference,
+        guards_money: job.holds_coins,
+        ..concern.stuck(Work::Jobs(Selection::GivenUp(job.id)), job.at)
+    }
 }
 
 /// News from the stores that has not reached the books, and other work that was given up, apart from messages.
@@ -179,6 +190,7 @@ impl Service {
         for Troubled { lane, jobs, since, last_error } in connection.failing_jobs(environment).await? {
             let detail = format!("{jobs} jobs for {} are waiting to retry: {last_error}", self.lane_name(&lane));
             let concern = Concern::new("failing_jobs", None, format!("{environment} {lane}"), detail);
+            let concern = Concern { guards_money: STORE_LANES.contains(&lane.as_str()), ..concern };
             concerns.push(concern.stuck(Work::Jobs(Selection::Failing { lane, environment }), since));
         }
         for Troubled { lane, jobs, since, last_error } in connection.unsent_messages(environment).await? {

@@ -37,7 +37,8 @@ async fn google_report(tx: &Tx, first: NaiveDate) -> Result<Option<PostedReport>
         }
     }
     let Some(rows) = rows else { return Ok(None) };
-    let figures = serde_json::to_value(GoogleFigures { rows, target: None, missing: Vec::new() })?;
+    let figures =
+        serde_json::to_value(GoogleFigures { rows, target: None, missing: Vec::new(), has_more_missing: false })?;
     let last = last_of_month(first);
     Ok(Some(PostedReport { store: Store::Google, first, last, files: Vec::new(), awaited: None, figures }))
 }

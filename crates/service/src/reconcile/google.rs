@@ -18,6 +18,8 @@ use crate::{Code, Result, Service};
 
 /// A few minutes of Google's quota.
 pub const MAX_LOOKUPS: usize = 5000;
+/// How many differing orders are logged with a month's report, which keeps its event to a few megabytes.
+const MAX_AWAITED: usize = 20_000;
 const ORDERS_PER_QUERY: usize = 5000;
 /// A refund this close to the month may be the one reported. An order can have several, so an older one is not.
 const REFUND_LAG_MS: i64 = 7 * DAY_MS;
@@ -41,9 +43,11 @@ pub struct Month {
     pub findings: Findings,
     pub rows: u64,
     pub missing: Vec<Missing>,
+    /// There were too many to keep in `missing`.
+    pub has_more_missing: bool,
 }
 
-/// A sale or refund that is trued up because the books lack it, or a part of it. It is logged with its report.
+/// A sale or refund that is trued up because the books lack it, or have other proceeds for it. It is logged with its report.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Missing {
     pub order: Text,
@@ -136,6 +140,7 @@ struct Matching<'a> {
     earnings: &'a Earnings,
     findings: Findings,
     missing: Vec<Missing>,
+    has_more_missing: bool,
     lookups: &'a mut Lookups,
 }
 
@@ -144,9 +149,10 @@ impl Matching<'_> {
         note(&mut self.lookups.differing, package, order);
     }
 
-    /// A month with more than this is not posted, so no more need be kept.
     fn note_missing(&mut self, movement: &Movement, group: &Group, trued_up: i128) {
-        if self.missing.len() < 2 * MAX_LOOKUPS && !movement.order.is_empty() {
+        if self.missing.len() == MAX_AWAITED {
+            self.has_more_missing = true;
+        } else if !movement.order.is_empty() {
             self.missing.push(Missing {
                 order: Text::from(&*movement.order),
                 is_refund: movement.is_refund,
@@ -166,8 +172,10 @@ impl Matching<'_> {
             if amount != 0 && matches!(cause, Cause::MissingFromBooks | Cause::MissingFromReport | Cause::Estimate) {
                 self.look_up(&group.package, &movement.order);
             }
-            if amount != 0 && cause == Cause::MissingFromBooks {
+            if amount != 0 && matches!(cause, Cause::MissingFromBooks | Cause::Estimate) {
                 self.note_missing(movement, group, amount);
+            }
+            if amount != 0 && cause == Cause::MissingFromBooks {
                 note(&mut self.lookups.missing, &group.package, &movement.order);
             }
         }
@@ -228,7 +236,7 @@ impl Service {
             findings.add(Cause::OtherApp, &subject(group), &movement.order, &group.currency, movement.proceeds.into());
         }
 
-        let mut matching = Matching { earnings, findings, missing: Vec::new(), lookups };
+        let mut matching = Matching { earnings, findings, missing: Vec::new(), has_more_missing: false, lookups };
         let mut ours = of_month(earnings, month).iter().filter(|it| is_ours(group(it))).peekable();
         let (connection, mut unmatched) = (self.database.scan().await?, Vec::new());
         let mut books = pin!(connection.expected_orders(from, until).await?);
@@ -258,6 +266,7 @@ impl Service {
                 matching.reported(movement, booked);
             }
         }
-        Ok(Month { findings: matching.findings, rows: earnings.months[&month], missing: matching.missing })
+        let Matching { findings, missing, has_more_missing, .. } = matching;
+        Ok(Month { findings, rows: earnings.months[&month], missing, has_more_missing })
     }
 }

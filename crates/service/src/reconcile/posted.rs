@@ -75,6 +75,8 @@ pub(super) struct GoogleFigures {
     /// The true-up that it called for. None for a report that release 0.1 posted, which kept only its rows.
     pub target: Option<Vec<TrueUp>>,
     pub missing: Vec<Missing>,
+    /// More orders differed than `missing` holds, so only posting it again can allow for news of them.
+    pub has_more_missing: bool,
 }
 
 /// Newer files replace the figures of the regions that they cover, and the others' stay.
@@ -94,14 +96,19 @@ pub(super) fn apple_report(
 }
 
 pub(super) fn google_report(month: &Month, files: Vec<PostedFile>) -> Result<PostedReport> {
-    let Month { findings, rows, missing } = month;
-    let figures = GoogleFigures { rows: *rows, target: Some(findings.target()), missing: missing.clone() };
+    let Month { findings, rows, missing, has_more_missing } = month;
+    let figures = GoogleFigures {
+        rows: *rows,
+        target: Some(findings.target()),
+        missing: missing.clone(),
+        has_more_missing: *has_more_missing,
+    };
     Ok(PostedReport {
         store: Store::Google,
         first: findings.first,
         last: findings.last,
         files,
-        awaited: Some(missing.iter().map(|missing| missing.order.clone()).collect()),
+        awaited: (!has_more_missing).then(|| missing.iter().map(|missing| missing.order.clone()).collect()),
         figures: serde_json::to_value(figures)?,
     })
 }

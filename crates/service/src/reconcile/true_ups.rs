@@ -119,7 +119,7 @@ impl Service {
             let Some(report) = &posted.report else { return Ok(booked) };
             let findings = match store {
                 Store::Apple => self.apple_findings(report).await?,
-                Store::Google => self.google_findings(report).await?,
+                Store::Google => self.google_findings(report, actor.is_some()).await?,
             };
             let entries = findings.outstanding(&posted.true_ups)?;
             if entries.is_empty() {
@@ -142,10 +142,11 @@ impl Service {
         Ok(compared.findings(&[], opens_at, |product| figures.listed.contains(product)))
     }
 
-    async fn google_findings(&self, report: &PostedReport) -> Result<Findings> {
-        let GoogleFigures { target, missing, .. } = figures(report)?;
+    /// `is_fresh` while the report is being posted, when the books are still those that it was compared with.
+    async fn google_findings(&self, report: &PostedReport, is_fresh: bool) -> Result<Findings> {
+        let GoogleFigures { target, missing, has_more_missing, .. } = figures(report)?;
         let cause = "a sale or refund has come that its true-up may hold already; post the month's report again";
-        let target = target.ok_or_else(|| Code::NotFound.because(cause))?;
+        let target = target.filter(|_| is_fresh || !has_more_missing).ok_or_else(|| Code::NotFound.because(cause))?;
         let arrivals = google::arrivals(&self.database.connect().await?, report.first, &missing).await?;
         let mut findings = Findings::new(Store::Google, report.first, report.last);
         target.into_iter().chain(arrivals).for_each(|part| findings.add_to_target(part));
