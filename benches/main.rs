@@ -8,6 +8,7 @@ mod files;
 mod ingest;
 mod large;
 mod load;
+mod stalls;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -17,7 +18,7 @@ mod wallets;
 
 use anyhow::{Result, ensure};
 
-const PARTS: [&str; 8] = ["peers", "ingest", "google", "wallets", "history", "large", "files", "slow-disk"];
+const PARTS: [&str; 9] = ["peers", "ingest", "google", "wallets", "history", "large", "files", "stalls", "slow-disk"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
@@ -33,6 +34,7 @@ async fn main() -> Result<()> {
             "history" => wallets::long_histories().await?,
             "large" => large::run().await?,
             "files" => files::run().await?,
+            "stalls" => stalls::run().await?,
             _ => slow_disk().await?,
         }
     }

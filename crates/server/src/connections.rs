@@ -22,6 +22,8 @@ use tokio::net::TcpStream;
 const WAITING_BYTES: usize = 32 << 20;
 /// The most that the HTTP library's buffers keep of a request or an answer that is done.
 const BUFFER_BYTES: usize = 256 << 10;
+/// More than a store's notification, or an app's usual request, takes.
+const USUAL_BYTES: usize = 32 << 10;
 /// A connection that has waited less than this may simply not have had its turn.
 const GRACE: Duration = Duration::from_millis(250);
 const CHECK_EVERY: Duration = Duration::from_millis(50);
@@ -31,6 +33,8 @@ pub struct Connections {
     limit: usize,
     next_id: AtomicU64,
     waiting_bytes: AtomicUsize,
+    /// Held by those that were closed, until their tasks have had a turn and ended.
+    closing_bytes: AtomicUsize,
     open: Mutex<HashMap<u64, Connection>>,
 }
 
@@ -54,6 +58,8 @@ struct Usage {
     received: usize,
     /// The room that earlier requests and answers have left in its buffers.
     buffered: usize,
+    /// Its part of `closing_bytes`.
+    closed_with: usize,
 }
 
 impl Usage {
@@ -62,7 +68,11 @@ impl Usage {
     }
 
     fn waiting_bytes(&self) -> usize {
-        if self.is_waiting() { self.received.max(self.buffered) } else { 0 }
+        if self.is_waiting() { self.bytes() } else { 0 }
+    }
+
+    fn bytes(&self) -> usize {
+        self.received.max(self.buffered)
     }
 }
 
@@ -73,7 +83,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Connections {
     /// `limit` is the number at which the server stops accepting. Needs a Tokio runtime.
     pub fn new(limit: usize) -> Arc<Self> {
-        let all = Arc::new(Self { limit, next_id: 0.into(), waiting_bytes: 0.into(), open: Mutex::default() });
+        let all = Arc::new(Self {
+            limit,
+            next_id: 0.into(),
+            waiting_bytes: 0.into(),
+            closing_bytes: 0.into(),
+            open: Mutex::default(),
+        });
         tokio::spawn(Self::keep_room(Arc::downgrade(&all)));
         all
     }
@@ -81,7 +97,14 @@ impl Connections {
     /// `abort` ends the work on the connection, which drops its socket.
     pub fn watch(self: &Arc<Self>, stream: TcpStream, abort: AbortHandle) -> Socket {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-        let usage = Usage { is_served: false, is_closed: false, since: Instant::now(), received: 0, buffered: 0 };
+        let usage = Usage {
+            is_served: false,
+            is_closed: false,
+            since: Instant::now(),
+            received: 0,
+            buffered: 0,
+            closed_with: 0,
+        };
         let connection = Connection(Arc::new(Shared { id, all: self.clone(), abort, usage: Mutex::new(usage) }));
         lock(&self.open).insert(id, connection.clone());
         Socket { stream, connection }
@@ -107,11 +130,17 @@ impl Connections {
         }
     }
 
-    /// Closes those that have held the most for the longest, until a quarter of the memory is free.
+    /// Closes those that have held the most for the longest, until a quarter of the memory is free. Those that
+    /// look like real traffic go last.
     fn free_memory(&self) {
         let now = Instant::now();
         let mut waiting = self.waiting();
-        waiting.sort_by_key(|(_, usage)| Reverse(usage.waiting_bytes() as u128 * (now - usage.since).as_micros()));
+        waiting.sort_by_key(|(_, usage)| {
+            let bytes = usage.waiting_bytes();
+            let waited = now.saturating_duration_since(usage.since);
+            let looks_real = bytes <= USUAL_BYTES && (waited < GRACE || usage.received == 0);
+            (looks_real, Reverse(bytes as u128 * waited.as_micros()))
+        });
         for (connection, _) in waiting {
             if self.waiting_bytes.load(Ordering::Relaxed) <= WAITING_BYTES * 3 / 4 {
                 return;
@@ -145,7 +174,13 @@ impl Connection {
     }
 
     fn close(&self) {
-        self.update(|usage| usage.is_closed = true);
+        self.update(|usage| {
+            if !usage.is_closed {
+                usage.is_closed = true;
+                usage.closed_with = usage.bytes();
+                self.0.all.closing_bytes.fetch_add(usage.closed_with, Ordering::Relaxed);
+            }
+        });
         lock(&self.0.all.open).remove(&self.0.id);
         self.0.abort.abort();
     }
@@ -177,11 +212,18 @@ pub struct Socket {
 impl Drop for Socket {
     fn drop(&mut self) {
         self.connection.close();
+        let Shared { all, usage, .. } = &*self.connection.0;
+        all.closing_bytes.fetch_sub(lock(usage).closed_with, Ordering::Relaxed);
     }
 }
 
 impl AsyncRead for Socket {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        // Thousands of clients can be ready at once. Reading them all first would outrun the closing.
+        if self.connection.0.all.closing_bytes.load(Ordering::Relaxed) > WAITING_BYTES / 2 {
+            context.waker().wake_by_ref();
+            return Poll::Pending;
+        }
         let before = buffer.filled().len();
         let polled = Pin::new(&mut self.stream).poll_read(context, buffer);
         let count = buffer.filled().len() - before;
