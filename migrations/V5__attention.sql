@@ -25,11 +25,50 @@ ALTER TABLE set_aside
     -- The event that cannot be folded, if one is to blame.
     ADD n integer;
 
+-- When a customer's access may run out although no charge ends then, as with passes whose days add up.
+CREATE TABLE moved_endings (
+    ends_at timestamptz NOT NULL,
+    environment text NOT NULL,
+    customer text COLLATE "C" NOT NULL,
+    PRIMARY KEY (ends_at, environment, customer)
+);
+
 -- Projections.
 
 -- The app in which the purchase is waiting to be acknowledged or consumed.
 ALTER TABLE streams ADD acknowledge_in text COLLATE "C";
 CREATE INDEX streams_to_acknowledge ON streams (acknowledge_in) WHERE acknowledge_in IS NOT NULL;
+
+-- When to ask the store whether the subscription was renewed.
+ALTER TABLE streams ADD reread_at timestamptz;
+CREATE INDEX streams_to_reread ON streams (reread_at) WHERE reread_at IS NOT NULL;
+
+ALTER TABLE charges
+    -- The id under which the catalog may list it, where that is not its product's, and the id that applies otherwise.
+    ADD listing text COLLATE "C",
+    ADD fallback text COLLATE "C",
+    -- A pass's days begin when those of the passes before it end.
+    ADD pass_ms bigint,
+    ADD pass_revoked_at timestamptz,
+    ADD awaits_renewal boolean NOT NULL DEFAULT false,
+    -- It is neither shared by a family, nor booked as another charge.
+    ADD is_paid_for boolean NOT NULL DEFAULT false;
+
+CREATE OR REPLACE VIEW named_charges AS
+SELECT reference AS name, * FROM charges
+UNION ALL
+SELECT r.reference, c.* FROM restores r JOIN charges c ON (c.stream, c.key) = (r.stream, r.charge);
+
+CREATE OR REPLACE VIEW reporting.daily_sales AS
+SELECT environment, day, store, app, product, country, unit AS currency,
+    trim_scale(-sum(coalesce(sales, 0)) * 0.000001) AS gross,
+    trim_scale(sum(coalesce(refunds, 0)) * 0.000001) AS refunds,
+    trim_scale(sum(coalesce(tax, 0)) * 0.000001) AS tax,
+    trim_scale(sum(coalesce(commission, 0)) * 0.000001) AS commission,
+    trim_scale(sum(coalesce(store_receivable, 0)) * 0.000001) AS proceeds
+FROM (SELECT * FROM totals UNION ALL SELECT * FROM totals_pending) t
+WHERE kind IN ('sale', 'refund', 'upgrade', 'refund_reversal', 'true_up') AND unit = upper(unit)
+GROUP BY environment, day, store, app, product, country, unit;
 
 -- What a store signed or sent, and this release cannot read.
 CREATE TABLE unreadable (

@@ -51,7 +51,7 @@ async fn an_answer_of_googles_that_cannot_be_read_is_logged_and_blocks_no_close(
 #[tokio::test]
 async fn a_notification_that_cannot_be_read_is_listed_until_it_is_dismissed_with_a_reason() -> Result<()> {
     let till = Till::start().await?;
-    let odd = Transaction::consumable("coins.100", day(-1)).with("purchaseDate", "yesterday");
+    let odd = Transaction::consumable("coins.100", day(-1)).owner(&new_customer()).with("purchaseDate", "yesterday");
     let of_apple = till.stores.apple.signer().delivery(&Notification::new("ONE_TIME_CHARGE", &odd, day(-1)));
     let of_google = till.stores.play.delivery(&Push::raw("not JSON", day(-1)));
     till.deliver([&of_apple, &of_google, &of_apple]).await?;

@@ -232,6 +232,7 @@ proptest! {
             let orders = Vec::from_iter((0..purchase.orders.len()).map(|index| purchase.order_json(index)));
             let said = edited(json!({"purchase": purchase.json(), "orders": orders}), to_answer);
             let answer = Answer {
+                stamp: None,
                 package: APP.into(),
                 token: purchase.token.into(),
                 kind: if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime },

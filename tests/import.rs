@@ -63,7 +63,7 @@ async fn every_bad_row_is_named_and_nothing_is_imported() -> Result<()> {
         ("1,balance,cy,coins,7", "also that of line 2"),
         ("old,balance,ann,coins,6", "imported before with other content"),
         ("3,balance,bob,gold,7", "wallet `gold` is not a wallet"),
-        ("4,balance,bob,coins,7.5", "must be a whole number"),
+        ("4,balance,bob,coins,7.5", "is not a whole number"),
         ("5,alias,cy,,,phone", "line 3 gives its alias"),
         ("6,alias,cy,,,device", "already belongs to another"),
         ("7,balance,bob,coins,7,,01/02/2099", "day or month first"),

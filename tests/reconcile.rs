@@ -21,28 +21,28 @@ fn october() -> Time {
     "2026-10-15T20:00:00Z".parse().unwrap()
 }
 
-async fn start() -> Result<Till> {
+pub async fn start() -> Result<Till> {
     let catalog = format!("opens_at = 2026-01-01T00:00:00Z\n{}", include_str!("support/catalog.toml"));
     Till::start_with(Options { catalog: Some(catalog), ..Options::default() }).await
 }
 
-async fn sell(till: &Till, product: &str, market: Market) -> Result<()> {
+pub async fn sell(till: &Till, product: &str, market: Market) -> Result<()> {
     let sale = Transaction::consumable(product, october()).priced(market, 10.into()).owner(&new_customer());
     till.deliver([&till.stores.apple.notify("ONE_TIME_CHARGE", &sale, october())]).await.map(drop)
 }
 
-async fn order(till: &Till) -> Result<Purchase> {
+pub async fn order(till: &Till) -> Result<Purchase> {
     let purchase = Purchase::one_time("coins_100", october()).owner(&new_customer());
     till.deliver([&till.stores.play.buy(&purchase)]).await.map(|_| purchase)
 }
 
-fn apple(rows: &[&str]) -> String {
+pub fn apple(rows: &[&str]) -> String {
     let lines: String = rows.iter().map(|row| format!("09/27/2026|10/31/2026|{row}\n")).collect();
     format!("{APPLE}\n{lines}Total_Rows|{}\n", rows.len()).replace('|', "\t")
 }
 
 /// Each row is an order, a type and dollars.
-fn google(rows: &[[&str; 3]]) -> String {
+pub fn google(rows: &[[&str; 3]]) -> String {
     let row = |[order, kind, sum]: &[&str; 3]| {
         format!("\n{order},\"Oct 15, 2026\",{kind},{APP},coins_100,US,USD,{sum},USD,{sum}")
     };
@@ -62,7 +62,7 @@ fn zip(text: &str) -> Result<Vec<u8>> {
     Ok(archive.finish()?.into_inner())
 }
 
-async fn reconcile(till: &Till, arguments: &[&str], status: i32) -> Result<Value> {
+pub async fn reconcile(till: &Till, arguments: &[&str], status: i32) -> Result<Value> {
     let ran = till.run(&[&["--json", "reconcile"], arguments].concat()).await?;
     let result: Value = serde_json::from_str(&ran.stdout).context(ran.stderr)?;
     assert_eq!(ran.code, Some(status), "{}", result["differences"]);
@@ -75,11 +75,11 @@ fn rows(table: &Value, columns: &[&str]) -> Vec<String> {
     table.as_array().unwrap().iter().map(row).collect()
 }
 
-fn causes(result: &Value) -> Vec<String> {
+pub fn causes(result: &Value) -> Vec<String> {
     rows(&result["differences"], &["cause", "currency", "amount"])
 }
 
-async fn balances(till: &Till, account: &str) -> Result<Vec<String>> {
+pub async fn balances(till: &Till, account: &str) -> Result<Vec<String>> {
     let sql = "SELECT unit || ' ' || trim_scale(sum(amount)) FROM reporting.postings WHERE account = $1
         GROUP BY unit HAVING sum(amount) <> 0 ORDER BY unit";
     Ok(till.sql().await?.query(sql, &[&account]).await?.iter().map(|row| row.get(0)).collect())

@@ -41,6 +41,7 @@ const TABLE: &str = "
     POST /v1/payouts/{id}/failure            finance
     GET  /v1/purchases/{id}                  support finance
     GET  /v1/deliveries/{id}                 support finance
+    POST /v1/purchases/{id}/sandbox          finance
     GET  /v1/attention                       support finance
     POST /v1/attention/{id}/retry            support finance
     POST /v1/attention/{id}/dismissal        support finance

@@ -38,6 +38,12 @@ async fn new_refund_request(till: &Till) -> Result<String> {
     till.deliver([&till.stores.play.buy(&pack), &review]).await.map(|_| review.id)
 }
 
+async fn new_forgotten_order(till: &Till) -> Result<String> {
+    let mut pack = Purchase::one_time("coins_100", day(-70)).forgotten();
+    till.deliver([&till.stores.play.change(&mut pack, |pack| pack.void(0, day(0)))]).await?;
+    Ok(pack.orders.remove(0).id)
+}
+
 /// The id of the item that asks for attention.
 async fn new_given_up_lookup(till: &Till) -> Result<String> {
     let pack = Purchase::one_time("coins_100", day(-1)).owner(&new_customer());
@@ -121,7 +127,9 @@ impl Tour<'_> {
         let call = "POST /v1/attention/{id}/retry";
         self.time(call, async |tour| about(tour, call, new_given_up_lookup(till).await?)).await?;
         let (call, reason) = ("POST /v1/attention/{id}/dismissal", json!({ "reason": "a test" }));
-        self.time(call, async |tour| Ok(about(tour, call, new_given_up_lookup(till).await?)?.json(&reason))).await
+        self.time(call, async |tour| Ok(about(tour, call, new_given_up_lookup(till).await?)?.json(&reason))).await?;
+        let call = "POST /v1/purchases/{id}/sandbox";
+        self.time(call, async |tour| Ok(about(tour, call, new_forgotten_order(till).await?)?.json(&reason))).await
     }
 
     async fn time_forms(&mut self) -> Result<()> {

@@ -76,7 +76,7 @@ impl Rig {
         (driver.cohort, driver.concurrency) = (4000, 64);
         let hook = async |stage| match stage {
             Stage::Load { deliveries_sent } => hook(deliveries_sent).await,
-            Stage::Backfill { .. } => unreachable!("the history loses nothing"),
+            Stage::Backfill { .. } | Stage::ReviseCatalog => unreachable!("the history loses and revises nothing"),
         };
         let outcome = driver.run_with(&self.history, hook).await?;
         ensure!(outcome.differences.is_empty(), "{outcome}");

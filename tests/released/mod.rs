@@ -2,6 +2,7 @@
 
 mod answers;
 mod golden;
+mod misread;
 mod record;
 
 use std::process::Stdio;
@@ -27,20 +28,23 @@ struct Release {
 const FORMAT_1: Release =
     Release { database: include_str!("format-1/database.sql"), kept: include_str!("format-1/kept.json") };
 
-impl Release {
-    /// Starts today's service on a copy of the database.
-    async fn open(&self) -> Result<(Till, Kept)> {
-        let database = new_database().await?;
-        let mut psql = Command::new(program("psql").await?);
-        psql.args(["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", &database]);
-        let mut restore = psql.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
-        restore.stdin.take().expect("it is piped").write_all(self.database.as_bytes()).await?;
-        assert!(restore.wait().await?.success());
+/// Starts today's service on a copy of a database.
+async fn open(dump: &str) -> Result<Till> {
+    let database = new_database().await?;
+    let mut psql = Command::new(program("psql").await?);
+    psql.args(["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", &database]);
+    let mut restore = psql.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
+    restore.stdin.take().expect("it is piped").write_all(dump.as_bytes()).await?;
+    assert!(restore.wait().await?.success());
 
-        // The fake stores know nothing of these purchases, so the daily backfill has nothing to read again.
-        crate::support::connect(&database).await?.batch_execute("DELETE FROM jobs WHERE lane = 'schedule'").await?;
-        let options = Options { database: Some(database), catalog: Some(String::new()), ..Options::default() };
-        Ok((Till::start_with(options).await?, serde_json::from_str(self.kept)?))
+    // The fake stores know nothing of these purchases, so the daily backfill has nothing to read again.
+    crate::support::connect(&database).await?.batch_execute("DELETE FROM jobs WHERE lane = 'schedule'").await?;
+    Till::start_with(Options { database: Some(database), catalog: Some(String::new()), ..Options::default() }).await
+}
+
+impl Release {
+    async fn open(&self) -> Result<(Till, Kept)> {
+        Ok((open(self.database).await?, serde_json::from_str(self.kept)?))
     }
 }
 

@@ -72,6 +72,14 @@ struct Signed {
     signed_payload: String,
 }
 
+/// A subscription's latest transaction, and its renewal info.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SignedStatus {
+    pub signed_transaction_info: String,
+    pub signed_renewal_info: Option<String>,
+}
+
 impl HistoryPage {
     pub fn payloads(&self) -> impl Iterator<Item = &str> {
         self.notification_history.iter().map(|item| item.signed_payload.as_str())
@@ -193,7 +201,11 @@ impl Api {
     }
 
     /// The latest signed transaction of each of the customer's subscriptions.
-    pub async fn subscriptions(&self, environment: Environment, transaction_id: &str) -> Result<Vec<String>, ApiError> {
+    pub async fn subscriptions(
+        &self,
+        environment: Environment,
+        transaction_id: &str,
+    ) -> Result<Vec<SignedStatus>, ApiError> {
         #[derive(Deserialize)]
         struct Statuses {
             #[serde(default)]
@@ -203,10 +215,10 @@ impl Api {
         #[serde(rename_all = "camelCase")]
         struct Group {
             #[serde(default)]
-            last_transactions: Vec<Signed>,
+            last_transactions: Vec<SignedStatus>,
         }
         let statuses: Statuses = self.get(environment, &["v1", "subscriptions", transaction_id]).await?;
-        Ok(statuses.data.into_iter().flat_map(|group| group.last_transactions).map(|it| it.signed_payload).collect())
+        Ok(statuses.data.into_iter().flat_map(|group| group.last_transactions).collect())
     }
 
     /// Send Consumption Information V2. Call it only with the customer's consent.

@@ -49,7 +49,7 @@ pub(crate) struct Part {
     pub payload: Vec<u8>,
 }
 
-/// The outer JWS, then those nested in it, in their order there.
+/// The outer JWS, then those nested in it, in their order there. Or a transaction, and perhaps its renewal info.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packed(pub(crate) Vec<Part>);
 
@@ -96,8 +96,11 @@ impl Packed {
 
     /// For a transaction on its own, a key that is the same however often it is presented.
     pub fn transaction_key(&self) -> Option<Uuid> {
-        let json = self.is_transaction().then(|| String::from_utf8_lossy(&self.0[0].payload))?;
-        Some(id::derive(&["transaction", &json]))
+        if !self.is_transaction() {
+            return None;
+        }
+        let payloads = Vec::from_iter(self.0.iter().map(|part| String::from_utf8_lossy(&part.payload)));
+        Some(id::derive(&Vec::from_iter(["transaction"].into_iter().chain(payloads.iter().map(|json| &**json)))))
     }
 
     pub fn header_ids(&self) -> impl Iterator<Item = Uuid> + '_ {

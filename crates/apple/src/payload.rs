@@ -4,35 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+pub use tillbook_ledger::loose::Loose;
 use tillbook_ledger::{Environment, Text, Time};
-
-/// Unix milliseconds, which some payloads write with a fraction.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(transparent)]
-pub struct Millis(f64);
-
-impl Millis {
-    pub fn time(self) -> Time {
-        Time::from_millis(self.0 as i64)
-    }
-}
-
-/// A field that is read only if it has the expected type, so that a surprise in it spoils nothing else.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(transparent)]
-pub struct Loose<'a>(#[serde(borrow)] pub Option<&'a RawValue>);
-
-impl Loose<'_> {
-    pub fn get<T: DeserializeOwned>(self) -> Option<T> {
-        serde_json::from_str(self.0?.get()).ok()
-    }
-
-    pub fn time(self) -> Option<Time> {
-        self.get().map(Millis::time)
-    }
-}
 
 /// A JWS in JSON. As bytes, its 19 KB are searched only for the closing quote; decoding it checks the rest.
 #[derive(Debug, Deserialize)]
@@ -86,6 +60,7 @@ pub struct Identity<'a> {
     pub external_purchase_id: Loose<'a>,
     pub signed_date: Loose<'a>,
     pub receipt_creation_date: Loose<'a>,
+    pub status: Loose<'a>,
     pub consumption_request_reason: Loose<'a>,
     pub signed_transaction_info: Loose<'a>,
     pub signed_renewal_info: Loose<'a>,
@@ -115,76 +90,147 @@ pub fn environment(name: &str) -> Option<Environment> {
     }
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Transaction {
-    pub transaction_id: Text,
-    pub original_transaction_id: Option<Text>,
-    pub web_order_line_item_id: Option<Text>,
-    pub bundle_id: Option<Text>,
-    pub environment: Option<Text>,
-    pub product_id: Text,
+/// Prices are in thousandths of the currency's unit.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a"))]
+pub struct Transaction<'a> {
+    pub transaction_id: Loose<'a>,
+    pub original_transaction_id: Loose<'a>,
+    pub previous_original_transaction_id: Loose<'a>,
+    pub web_order_line_item_id: Loose<'a>,
+    pub bundle_id: Loose<'a>,
+    pub environment: Loose<'a>,
+    pub product_id: Loose<'a>,
     #[serde(rename = "type")]
-    pub kind: Option<Text>,
-    pub purchase_date: Option<Millis>,
-    pub original_purchase_date: Option<Millis>,
-    pub expires_date: Option<Millis>,
-    pub signed_date: Option<Millis>,
-    pub quantity: Option<i64>,
-    /// Thousandths of the currency's unit.
-    pub price: Option<i64>,
-    pub currency: Option<Text>,
-    pub storefront: Option<Text>,
-    pub transaction_reason: Option<Text>,
-    pub in_app_ownership_type: Option<Text>,
-    pub app_account_token: Option<String>,
-    pub is_upgraded: Option<bool>,
-    pub offer_discount_type: Option<Text>,
-    pub revocation_date: Option<Millis>,
-    pub revocation_reason: Option<i64>,
-    pub revocation_type: Option<Text>,
+    pub kind: Loose<'a>,
+    pub purchase_date: Loose<'a>,
+    pub original_purchase_date: Loose<'a>,
+    pub expires_date: Loose<'a>,
+    pub signed_date: Loose<'a>,
+    pub quantity: Loose<'a>,
+    pub price: Loose<'a>,
+    pub currency: Loose<'a>,
+    pub storefront: Loose<'a>,
+    pub transaction_reason: Loose<'a>,
+    pub in_app_ownership_type: Loose<'a>,
+    pub app_account_token: Loose<'a>,
+    pub is_upgraded: Loose<'a>,
+    pub offer_discount_type: Loose<'a>,
+    pub revocation_date: Loose<'a>,
+    pub revocation_reason: Loose<'a>,
+    pub revocation_type: Loose<'a>,
     /// Thousandths of a percent.
-    pub revocation_percentage: Option<i64>,
-    pub multi_seat_info: Option<Seats>,
-    pub advanced_commerce_info: Option<AdvancedCommerce>,
+    pub revocation_percentage: Loose<'a>,
+    /// These two are about a bundle of subscriptions, and not the app.
+    pub bundle_product_id: Loose<'a>,
+    pub bundle_transaction_id: Loose<'a>,
+    pub multi_seat_info: Loose<'a>,
+    pub advanced_commerce_info: Loose<'a>,
+}
+
+impl<'a> Transaction<'a> {
+    /// Whether a field that says what was bought cannot be read.
+    pub fn has_odd_details(&self) -> bool {
+        self.product_id.text().is_none()
+            || is_odd(self.quantity, Loose::whole)
+            || is_odd(self.in_app_ownership_type, Loose::get::<Text>)
+            || is_odd(self.advanced_commerce_info, Loose::get::<AdvancedCommerce>)
+    }
+
+    /// Whether a field that bears on coins or access cannot be read, so that a guess has taken its place.
+    pub fn has_odd_field(&self) -> bool {
+        self.has_odd_details()
+            || [self.purchase_date, self.expires_date, self.revocation_date]
+                .into_iter()
+                .any(|date| is_odd(date, Loose::time))
+            || is_odd(self.revocation_percentage, Loose::whole)
+    }
+
+    /// Its Advanced Commerce items, by SKU.
+    pub fn items(&self) -> BTreeMap<Text, CommerceItem<'a>> {
+        let items = self.advanced_commerce_info.get::<AdvancedCommerce>().unwrap_or_default().items;
+        let named = |item: CommerceItem<'a>| (item.sku.text().or(self.product_id.text()).unwrap_or_default(), item);
+        items.list().into_iter().map(named).collect()
+    }
+}
+
+fn is_odd<'a, T>(field: Loose<'a>, read: impl Fn(Loose<'a>) -> Option<T>) -> bool {
+    field.is_present() && read(field).is_none()
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Seats {
-    pub price_tiers: Vec<Tier>,
-    pub revoked_seat_quantity: i64,
+#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a"))]
+pub struct Seats<'a> {
+    price_tiers: Loose<'a>,
+    pub revoked_seat_quantity: Loose<'a>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tier {
     pub price: i64,
     pub quantity: i64,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct AdvancedCommerce {
-    pub items: Vec<CommerceItem>,
+impl Seats<'_> {
+    pub fn tiers(&self) -> Vec<Tier> {
+        let tier = |tier: Priced| Tier {
+            price: tier.price.whole().unwrap_or(0),
+            quantity: tier.quantity.whole().unwrap_or(0),
+        };
+        self.price_tiers.list().into_iter().map(tier).collect()
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct CommerceItem {
-    pub refunds: Vec<CommerceRefund>,
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Priced<'a> {
+    price: Loose<'a>,
+    quantity: Loose<'a>,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct CommerceRefund {
-    pub refund_amount: Option<i64>,
-    pub refund_date: Option<Millis>,
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct AdvancedCommerce<'a> {
+    items: Loose<'a>,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Renewal {
-    pub original_transaction_id: Option<Text>,
-    pub grace_period_expires_date: Option<Millis>,
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a"))]
+pub struct CommerceItem<'a> {
+    #[serde(rename = "SKU")]
+    sku: Loose<'a>,
+    price: Loose<'a>,
+    offer: Loose<'a>,
+    pub revocation_date: Loose<'a>,
+    refunds: Loose<'a>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a"))]
+struct CommerceRefund<'a> {
+    refund_amount: Loose<'a>,
+    refund_date: Loose<'a>,
+}
+
+impl CommerceItem<'_> {
+    /// After any offer.
+    pub fn price(&self) -> Option<i64> {
+        let offered = self.offer.get::<Priced>().and_then(|offer| offer.price.whole());
+        offered.or(self.price.whole()).filter(|price| *price >= 0)
+    }
+
+    /// The time and amount of each, earliest first.
+    pub fn refunds(&self) -> Vec<(Time, i64)> {
+        let read = |refund: CommerceRefund| refund.refund_date.time().zip(refund.refund_amount.whole());
+        let mut refunds = Vec::from_iter(self.refunds.list().into_iter().filter_map(read));
+        refunds.sort();
+        refunds
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default, bound(deserialize = "'de: 'a"))]
+pub struct Renewal<'a> {
+    pub original_transaction_id: Loose<'a>,
+    pub grace_period_expires_date: Loose<'a>,
 }

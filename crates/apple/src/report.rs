@@ -1,8 +1,8 @@
-//! Apple's money reports: FINANCIAL, FINANCE_DETAIL and the payment summary. None names a transaction.
+//! Apple's money reports: FINANCIAL and FINANCE_DETAIL. Neither names a transaction.
 
 use std::collections::BTreeMap;
 
-use chrono::{Datelike, NaiveDate, Weekday};
+use chrono::{Datelike, Days, NaiveDate, Weekday};
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::{Text, id, money};
 use tillbook_tabular::{Column, DateOrder, Error, Header, Result, Row, Table, date, normal, quoted};
@@ -44,35 +44,14 @@ pub struct Financial {
     pub has_totals: bool,
 }
 
-/// What a payment summary says about one currency, over all its regions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Earned {
-    pub units: i128,
-    pub earned: i128,
-    pub withheld: i128,
-}
-
-#[derive(Debug)]
-pub struct Payment {
-    /// A day in the fiscal month.
-    pub day: NaiveDate,
-    pub rows: u64,
-    pub currencies: BTreeMap<Text, Earned>,
-    /// By the bank account's currency.
-    pub paid: BTreeMap<Text, i128>,
-}
-
 pub fn is_financial(header: &Header) -> bool {
     header.has(&["Extended Partner Share", "Vendor Identifier|SKU"])
 }
 
-pub fn is_payment(header: &Header) -> bool {
-    header.has(&[REGION, "Earned"])
-}
+/// Apple leaves a transaction's date blank when it lies further than this before its settlement.
+const LONGEST_SHOWN_DELAY: Days = Days::new(30);
 
-const REGION: &str = "Region (Currency)|Territory (Currency)|Country or Region (Currency)";
-
-fn currency(row: &Row, column: Column, code: &str) -> Result<Text> {
+pub(crate) fn currency(row: &Row, column: Column, code: &str) -> Result<Text> {
     let code = code.to_uppercase();
     let is_code = code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase());
     if is_code { Ok(code.into()) } else { Err(row.fault(column, "does not name a currency")) }
@@ -119,6 +98,7 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
             "Sales or Return|Sale or Return",
         ])?;
     let bought = table.header.find("Transaction Date");
+    let settled = table.header.find("Settlement Date").unwrap_or(Column::absent("Settlement Date"));
     let (bounds, mut dates) = match bought {
         Some(_) => (None, Some(stated_period(&table.preamble)?)),
         None => (Some(table.header.require(["Start Date", "End Date"])?), None),
@@ -128,9 +108,12 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
     // units, and units without returns, which is what `Total_Units` counts in Apple's own files.
     let (mut section, mut is_totalled) = ([0_i128; 4], false);
     while let Some(row) = table.next_row()? {
+        if row.is_added_total() {
+            continue;
+        }
         let label = normal(&row.filled().next().unwrap_or_default());
         if let Some(index) = ["totalrows", "totalamount", "totalunits"].iter().position(|name| *name == label) {
-            let stated = row.last("the total");
+            let stated = row.nth_filled(1, "the total");
             if ![&section[..1], &section[1..2], &section[2..]][index].contains(&row.micros(stated)?.into()) {
                 let sum = money::format(section[index], "XXX");
                 return Err(row.fault(stated, format!("is not what the rows add up to, {sum}; download it again")));
@@ -150,7 +133,11 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
         if std::mem::take(&mut is_totalled) {
             section = [0; 4];
         }
-        let (units, earned) = (i128::from(row.whole(quantity)?), i128::from(row.micros(proceeds)?));
+        let paid_in = currency(row, paid_in, row.text(paid_in)?)?;
+        let paid_with = currency(row, paid_with, row.text(paid_with)?)?;
+        let amount = |column, currency| row.money(column, || money::minor_unit(currency)).map(i128::from);
+        let units = i128::from(row.whole(quantity)?);
+        let earned = amount(proceeds, &paid_in)?;
         if let Some([start, end]) = bounds {
             let own =
                 period(row.text(start)?, row.text(end)?).map_err(|it| Error(format!("line {}: {it}", row.line)))?;
@@ -158,9 +145,9 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
                 return Err(row.fault(start, "begins another period; give each period a file of its own"));
             }
         }
-        let (paid_in, price) = (currency(row, paid_in, row.text(paid_in)?)?, i128::from(row.micros(price)?));
+        let price = amount(price, &paid_with)?;
         let tolerance = units.abs() * i128::from(money::minor_unit(&paid_in));
-        if units != 0 && (units * i128::from(row.micros(share)?).abs() - earned).abs() > tolerance {
+        if units != 0 && (units * amount(share, &paid_in)?.abs() - earned).abs() > tolerance {
             return Err(row.fault(proceeds, "is not Quantity times Partner Share"));
         }
         let is_return = match normal(row.text(direction)?).as_str() {
@@ -171,7 +158,7 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
         let group = Group {
             country: id::country(&row.text(country)?.to_uppercase()),
             product: id::label(row.text(product)?),
-            currency: currency(row, paid_with, row.text(paid_with)?)?,
+            currency: paid_with,
         };
         let sum = sums.entry((group.country.clone(), paid_in.clone())).or_default();
         *sum = (sum.0 + units, sum.1 + earned);
@@ -192,9 +179,13 @@ pub fn financial(table: &mut Table) -> Result<Financial> {
         let side = &mut reported.sides[usize::from(is_return)];
         *side = Figures { units: side.units + units, gross: side.gross + gross, proceeds: side.proceeds + earned };
         if let (Some(bought), Some((_, last, order))) = (bought, dates) {
-            let text = row.text(bought)?;
-            let day =
-                [order].into_iter().chain(DateOrder::BOTH).filter_map(|it| date(text, it)).find(|day| *day <= last);
+            let day_in = |text| {
+                [order].into_iter().chain(DateOrder::BOTH).filter_map(|it| date(text, it)).find(|day| *day <= last)
+            };
+            let day = match row.text(bought)? {
+                "" => (day_in(row.text(settled)?).unwrap_or(last) - LONGEST_SHOWN_DELAY).pred_opt(),
+                text => day_in(text),
+            };
             let day = day.ok_or_else(|| row.fault(bought, "is not a date in or before the period"))?;
             reported.earliest = Some(reported.earliest.map_or(day, |earliest| earliest.min(day)));
         }
@@ -208,6 +199,9 @@ fn check_totals(table: &mut Table, header: &Header, mut sums: Sums) -> Result<()
     let [country, paid_in, quantity, proceeds] =
         header.require(["Country Of Sale", "Partner Share Currency", "Quantity", "Extended Partner Share"])?;
     while let Some(row) = table.next_row()? {
+        if row.is_added_total() {
+            continue;
+        }
         let key = (id::country(&row.text(country)?.to_uppercase()), currency(row, paid_in, row.text(paid_in)?)?);
         let sum = sums.entry(key).or_default();
         *sum = (sum.0 - i128::from(row.whole(quantity)?), sum.1 - i128::from(row.micros(proceeds)?));
@@ -218,47 +212,4 @@ fn check_totals(table: &mut Table, header: &Header, mut sums: Sums) -> Result<()
         }
         None => Ok(()),
     }
-}
-
-/// What stands between the last pair of brackets.
-fn bracketed(text: &str) -> Option<&str> {
-    Some(text.rsplit_once('(')?.1.split_once(')')?.0)
-}
-
-pub fn payment(table: &mut Table) -> Result<Payment> {
-    let [region, units, earned, withheld, proceeds, account] = table.header.require([
-        REGION,
-        "Units Sold",
-        "Earned",
-        "Withholding Tax",
-        "Proceeds",
-        "Bank Account Currency",
-    ])?;
-    let titles = table.preamble.iter().map(|row| Vec::from_iter(row.filled()).join(" "));
-    let day = titles.filter_map(|title| date(&format!("15 {}", bracketed(&title)?), DateOrder::DayFirst)).next();
-    let day =
-        day.ok_or_else(|| Error("the title that names the month, as in `(September, 2026)`, is missing".into()))?;
-    let (mut payment, mut untotalled) =
-        (Payment { day, rows: 0, currencies: BTreeMap::new(), paid: BTreeMap::new() }, 0);
-    while let Some(row) = table.next_row()? {
-        if row.text(region)?.is_empty() {
-            // Under each payment stand its total, as `234.58 EUR`, and the bank's name.
-            let cell = row.last("the total");
-            let total = row.text(cell)?.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-            if let Ok(total) = row.number_in(cell, total)
-                && money::to_micros(total).map(i128::from) != Some(std::mem::take(&mut untotalled))
-            {
-                return Err(row.fault(cell, "is not what the rows add up to; download it again"));
-            }
-            continue;
-        }
-        let code = currency(row, region, bracketed(row.text(region)?).unwrap_or_default())?;
-        let (sum, paid) = (payment.currencies.entry(code).or_default(), i128::from(row.micros(proceeds)?));
-        sum.units += i128::from(row.whole(units)?);
-        sum.earned += i128::from(row.micros(earned)?);
-        sum.withheld -= i128::from(row.micros(withheld)?);
-        *payment.paid.entry(currency(row, account, row.text(account)?)?).or_default() += paid;
-        (payment.rows, untotalled) = (payment.rows + 1, untotalled + paid);
-    }
-    if payment.rows == 0 { Err(Error("the report has no rows".into())) } else { Ok(payment) }
 }

@@ -8,6 +8,7 @@ use quick_cache::sync::Cache;
 use serde_json::value::RawValue;
 use tillbook_ledger::{Environment, Text, Time};
 
+use crate::api::SignedStatus;
 use crate::chain::{Chain, Roots};
 use crate::packed::{Header, Packed, Part, Role};
 use crate::payload::{Identity, Loose, Notification, Signed};
@@ -172,7 +173,7 @@ impl Verifier {
         let signed_at =
             notification.signed_date.time().or(identities.iter().find_map(Identity::signed_at)).unwrap_or(now);
         let mut headers = vec![self.check_signature(&outer, signed_at, now).await?];
-        notification.id.get::<Text>().ok_or(Rejection::Missing("notificationUUID"))?;
+        notification.id.text().ok_or(Rejection::Missing("notificationUUID"))?;
         let (app, environment) = self.check_app(&data)?;
         for (jws, identity) in nested.iter().zip(&identities) {
             headers.push(self.check_signature(jws, identity.signed_at().unwrap_or(signed_at), now).await?);
@@ -205,12 +206,27 @@ impl Verifier {
         Ok(Verified { packed: Packed(vec![jws.into_part(Role::Transaction, &header)]), headers: vec![header] })
     }
 
+    /// Verifies a subscription's latest transaction together with its renewal info, which has the grace period.
+    pub async fn status(&self, status: &SignedStatus, now: Time) -> Result<Verified, Rejection> {
+        let mut verified = self.transaction(&status.signed_transaction_info, now).await?;
+        let Some(text) = &status.signed_renewal_info else { return Ok(verified) };
+        let jws = Jws::split(text.as_bytes())?;
+        let header = self.check_signature(&jws, jws.identity().signed_at().unwrap_or(now), now).await?;
+        verified.packed.0.push(jws.into_part(Role::Renewal, &header));
+        verified.headers.push(header);
+        Ok(verified)
+    }
+
     /// Verifies a stored payload again.
     pub async fn stored(&self, packed: &Packed, headers: &[Header], now: Time) -> Result<(), Rejection> {
-        let text = packed.original(headers).ok_or(Rejection::Missing("stored header"))?;
+        let original = |packed: &Packed| packed.original(headers).ok_or(Rejection::Missing("stored header"));
+        let text = original(packed)?;
         let verified = match packed.0[0].role {
             Role::Notification => self.notification(&text, now).await?,
-            _ => self.transaction(&text, now).await?,
+            _ => {
+                let renewal = packed.0.get(1).map(|part| original(&Packed(vec![part.clone()]))).transpose()?;
+                self.status(&SignedStatus { signed_transaction_info: text, signed_renewal_info: renewal }, now).await?
+            }
         };
         if verified.packed == *packed { Ok(()) } else { Err(Rejection::NestedMismatch) }
     }

@@ -259,6 +259,12 @@ pub struct DepositArguments {
     /// Tax that the store withheld, once for each currency
     #[arg(long, value_name = "CURRENCY=AMOUNT", value_parser = sum)]
     pub withheld: Vec<(String, String)>,
+    /// What the store added to the receivable or, if negative, took off, once for each currency
+    #[arg(long, value_name = "CURRENCY=AMOUNT", value_parser = sum)]
+    pub adjusted: Vec<(String, String)>,
+    /// Tax that the store added to the receivable or, if negative, took off, once for each currency
+    #[arg(long, value_name = "CURRENCY=AMOUNT", value_parser = sum)]
+    pub input_tax: Vec<(String, String)>,
 }
 
 #[derive(Debug, Args)]

@@ -5,8 +5,11 @@ mod api;
 mod auth;
 mod lookup;
 mod notification;
+mod one_time;
+mod order;
 pub mod report;
 mod resource;
+mod subscription;
 
 pub use self::answer::Answer;
 pub use self::api::{Api, ApiError, ServiceAccount, VoidedPage};

@@ -46,7 +46,9 @@ impl Api {
         let order: Order = serde_json::from_str(raw.get())?;
         let is_subscription = order.line_items.iter().any(|item| item.subscription_details.is_some());
         let kind = if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime };
-        Ok(order.purchase_token.map(|token| (token, kind)))
+        // The app itself is no in-app purchase, and has no token to look up.
+        let is_paid_app = order.line_items.iter().any(|item| item.paid_app_details.is_some());
+        Ok(order.purchase_token.filter(|_| !is_paid_app).map(|token| (token, kind)))
     }
 
     /// Fills `answer` with its token's state, its latest orders, the `wanted` ones, and the earlier ones since

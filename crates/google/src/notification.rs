@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tillbook_ledger::fact::{Fact, Lookup, RefundRequest, TokenKind, Unhandled};
 use tillbook_ledger::id::{self, Purchase};
 use tillbook_ledger::time::DAY_MS;
-use tillbook_ledger::{Environment, Store, Text, Time};
+use tillbook_ledger::{Environment, Store, Text, Time, loose};
 use uuid::Uuid;
 
 use crate::ONE_TIME_CHARGE;
@@ -39,6 +39,7 @@ struct Message {
 #[serde(rename_all = "camelCase")]
 struct Notification {
     package_name: Text,
+    #[serde(default, deserialize_with = "loose::or_absent")]
     event_time_millis: Option<Int>,
     subscription_notification: Option<Changed>,
     one_time_product_notification: Option<Changed>,
@@ -51,7 +52,7 @@ struct Notification {
 #[serde(rename_all = "camelCase")]
 struct Changed {
     purchase_token: Text,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "loose::or_absent")]
     notification_type: Int,
 }
 
@@ -59,8 +60,10 @@ struct Changed {
 #[serde(rename_all = "camelCase")]
 struct Voided {
     purchase_token: Text,
+    #[serde(default, deserialize_with = "loose::optional_id")]
     order_id: Option<Text>,
-    product_type: Int,
+    #[serde(default, deserialize_with = "loose::or_absent")]
+    product_type: Option<Int>,
     refund_type: Option<Int>,
 }
 
@@ -68,7 +71,9 @@ struct Voided {
 #[serde(rename_all = "camelCase")]
 struct Review {
     pending_refund_token: String,
+    #[serde(deserialize_with = "loose::id")]
     order_id: Text,
+    #[serde(default, deserialize_with = "loose::or_absent")]
     refund_reason: Option<Int>,
 }
 
@@ -146,7 +151,7 @@ impl Push {
         let stated_at = notification.event_time_millis.map(|millis| Time::from_millis(millis.0));
         let at = stated_at.or(self.published_at).unwrap_or(received_at);
         let mut decoded = Decoded { package: Some(package.clone()), happened_at: Some(at), ..Decoded::default() };
-        let changed = |token, kind| about(&package, token, Lookup { kind, order: None, is_partial_refund: false });
+        let changed = |token, kind| about(&package, token, Lookup::of(kind));
         let (kind, about) = if let Some(changed_one) = notification.subscription_notification {
             let facts = changed(changed_one.purchase_token, TokenKind::Subscription);
             (subscription_kind(changed_one.notification_type.0), Some(facts))
@@ -155,11 +160,14 @@ impl Push {
             let kind = if is_paid { "ONE_TIME_PRODUCT_PURCHASED" } else { "ONE_TIME_PRODUCT_CANCELED" };
             (kind, Some(changed(changed_one.purchase_token, TokenKind::OneTime)))
         } else if let Some(voided) = notification.voided_purchase_notification {
+            // Only a renewal's order id shows the kind of purchase by itself.
+            let is_renewal = voided.order_id.as_ref().is_some_and(|id| id.contains(".."));
+            let is_subscription = voided.product_type.map_or(is_renewal, |kind| kind.0 == 1);
             let void = Void {
                 package: package.clone(),
                 token: voided.purchase_token,
                 order_id: voided.order_id,
-                kind: if voided.product_type.0 == 1 { TokenKind::Subscription } else { TokenKind::OneTime },
+                kind: if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime },
                 voided_at: at,
                 is_partial: voided.refund_type.is_some_and(|refund| refund.0 != 1),
             };

@@ -6,13 +6,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use chrono::{NaiveDate, NaiveTime, TimeZone};
 use chrono_tz::America::Los_Angeles;
 use tillbook_ledger::time::first_of_month;
-use tillbook_ledger::{Text, Time, id};
+use tillbook_ledger::{Text, Time, id, money};
 use tillbook_tabular::{Column, DateOrder, Error, Header, Result, Row, Table, date, normal, quoted};
 
 /// What many rows have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Group {
     pub package: Text,
+    /// Empty for the sale of the app itself.
     pub product: Text,
     pub country: Text,
     pub currency: Text,
@@ -88,6 +89,13 @@ fn currency(row: &Row, column: Column) -> Result<Text> {
     if is_code { Ok(code.to_ascii_uppercase().into()) } else { Err(row.fault(column, "does not name a currency")) }
 }
 
+/// A currency, and millionths of it.
+fn amount(row: &Row, currency_column: Column, column: Column) -> Result<(Text, i64)> {
+    let currency = currency(row, currency_column)?;
+    let micros = row.money(column, || money::minor_unit(&currency))?;
+    Ok((currency, micros))
+}
+
 /// One spelling of a date in a file.
 struct Spelled {
     text: String,
@@ -129,7 +137,11 @@ impl Earnings {
         let (start, mut summary, mut fingerprint) = (self.movements.len(), Summary::default(), 0_u64);
         // Dates are read when all of them are known. Until then each movement has the index of its spelling.
         let (mut spelled, mut known, mut dated) = (Vec::new(), HashMap::<String, u32>::new(), Vec::new());
+        let product_type = table.header.find("Product Type").unwrap_or(Column::absent("Product Type"));
         while let Some(row) = table.next_row()? {
+            if row.is_added_total() {
+                continue;
+            }
             let (text, kind) = (row.text(day)?, normal(row.text(kind)?));
             if !known.contains_key(text) {
                 let is_date = DateOrder::BOTH.into_iter().any(|order| date(text, order).is_some());
@@ -137,15 +149,20 @@ impl Earnings {
                 known.insert(text.into(), spelled.len() as u32);
                 spelled.push(Spelled { text: text.into(), line: row.line, rows: 0 });
             }
-            let (spelling, paid, paid_in) = (known[text], row.micros(paid)?, currency(row, paid_in)?);
+            let spelling = known[text];
+            let (paid_in, paid) = amount(row, paid_in, paid)?;
             spelled[spelling as usize].rows += 1;
             summary.rows += 1;
             *summary.earned.entry(paid_in.clone()).or_default() += i128::from(paid);
             let (currency, proceeds) = match row.text(paid_with)? {
                 "" => (paid_in.clone(), paid),
-                _ => (currency(row, paid_with)?, row.micros(proceeds)?),
+                _ => amount(row, paid_with, proceeds)?,
             };
-            let (package, product) = (id::label(row.text(package)?), id::label(row.text(product)?));
+            let package = id::label(row.text(package)?);
+            let is_paid_app = ["paidapp", "paid app"]
+                .iter()
+                .any(|name| row.text(product_type).is_ok_and(|it| it.eq_ignore_ascii_case(name)));
+            let product = if is_paid_app { Text::default() } else { id::label(row.text(product)?) };
             let country = id::country(&row.text(country)?.to_ascii_uppercase());
             let group =
                 *self.indexes.entry(Group { package, product, country, currency, paid_in }).or_insert_with_key(|it| {
@@ -183,6 +200,14 @@ impl Earnings {
             counts.iter().for_each(|(month, rows)| *self.months.entry(month_of(*month)).or_default() += rows);
         }
         Ok(summary)
+    }
+
+    /// Whether a payment, or its refund, is among the movements. They must have been settled.
+    pub fn has_sale(&self, order: &str) -> bool {
+        self.months.keys().any(|month| {
+            let from = self.movements.partition_point(|it| (it.month, &*it.order) < (*month, order));
+            self.movements[from..].iter().take_while(|it| &*it.order == order).any(|it| it.has_charge)
+        })
     }
 
     /// Leaves one movement for each month, order and direction, sorted in that way.

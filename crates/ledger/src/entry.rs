@@ -39,7 +39,7 @@ impl Account {
 named_enum! {
     /// Why an entry was made.
     pub enum EntryKind {
-        Sale, Grant, Promotion, Adjustment, Opening, Settlement, Spend, Gift, Earning, Release, Refund,
+        Sale, Grant, Promotion, Adjustment, Opening, Settlement, Spend, Gift, Earning, Release, Refund, Upgrade,
         RefundReversal, SpendReversal, Clawback, Expiry, Payout, PayoutFailure, TrueUp, Deposit,
     }
 }

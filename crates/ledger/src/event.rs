@@ -61,6 +61,24 @@ pub enum Event {
         reference: Text,
         fulfilled: bool,
     },
+    /// The store has shown this transaction under two purchases, and the stream `to` is the one that books it.
+    Ceded {
+        reference: Text,
+        to: Uuid,
+    },
+    /// The stream that ceded this transaction knows of an upgrade that ended it.
+    Upgraded {
+        reference: Text,
+        at: Time,
+    },
+    /// A person, or the store's report, vouches for a charge that was in doubt.
+    Confirmed {
+        reference: Text,
+    },
+    /// A person's word that a purchase was a test.
+    MovedToSandbox {
+        reason: Text,
+    },
     Granted(Grant),
     Drawn(Draws),
     /// Undoes the draws of a spend.
@@ -137,6 +155,10 @@ impl Event {
                 | Self::Claimed(_)
                 | Self::CreatorNamed { .. }
                 | Self::Fulfilled { .. }
+                | Self::Ceded { .. }
+                | Self::Upgraded { .. }
+                | Self::Confirmed { .. }
+                | Self::MovedToSandbox { .. }
                 | Self::Granted(_)
                 | Self::Drawn(_)
                 | Self::Returned(_)
@@ -185,6 +207,16 @@ pub struct Bequest {
     pub creator: Option<Text>,
     /// The owner got it by a transfer, and so keeps it whatever account token the successor carries.
     pub transferred: bool,
+    #[serde(default)]
+    pub service: Option<PaidService>,
+}
+
+/// How long a subscription has been paid for, which decides Apple's commission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PaidService {
+    pub served_ms: i64,
+    pub paid_until: Time,
+    pub access_until: Time,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

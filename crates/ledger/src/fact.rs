@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
+use crate::catalog::Listing;
 use crate::id::Purchase;
 use crate::money::Ratio;
 use crate::{Environment, Store, Text, Time, named_enum};
@@ -13,8 +15,12 @@ pub enum Fact {
     /// Names the stream's purchase.
     Purchase(Purchase),
     Sandbox,
+    /// The store did not say whether the purchase is real or a test.
+    EnvironmentUnknown,
+    /// The event could not be read when it was logged, so it lies in a stream of its own and not in this one.
+    BelongsTo(Uuid),
     Charge(Box<Snapshot>),
-    /// The charge was refunded in full and revoked. The store's own refund time, once known, dates the money.
+    /// The charge was revoked, and refunded in full unless the store shows a partial refund of that time.
     Void {
         charge: Text,
         at: Time,
@@ -24,13 +30,20 @@ pub enum Fact {
     Status(Status),
     /// This purchase took over from another, which it ends if it `replaces` it.
     Follows {
-        predecessor: Option<Text>,
+        predecessor: Option<Predecessor>,
         at: Time,
         replaces: bool,
         owner: Option<Text>,
     },
     RefundRequested(RefundRequest),
     Unhandled(Unhandled),
+}
+
+/// The purchase that another took over from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Predecessor {
+    pub id: Text,
+    pub stream: Uuid,
 }
 
 /// Something authentic that the books do not act on.
@@ -60,15 +73,25 @@ pub struct Lookup {
     pub is_partial_refund: bool,
 }
 
+impl Lookup {
+    pub fn of(kind: TokenKind) -> Self {
+        Self { kind, order: None, is_partial_refund: false }
+    }
+}
+
 /// The state of a purchase as a whole, for a store that wants it acknowledged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Status {
+    /// The greatest is the newest. It is `observed_at`, unless the clock has been turned back.
+    pub stamp: Time,
     pub observed_at: Time,
     pub kind: TokenKind,
     /// No charge of the purchase gives access beyond this.
     pub ends_at: Time,
     pub acknowledged: bool,
     pub consumed: bool,
+    /// The lines that the store means to renew.
+    pub renewing: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,7 +116,7 @@ named_enum! {
         Lasting,
         /// One period of a subscription.
         Period,
-        /// A subscription that does not renew, whose length only the catalog knows.
+        /// A rental, or a subscription that does not renew, whose length only the catalog knows.
         Pass,
         /// Coins or access given by the app or by support.
         Manual,
@@ -115,6 +138,15 @@ pub struct Details {
     pub country: Text,
     /// Family-shared, assigned, or paid for under another purchase.
     pub access_only: bool,
+    pub listing: Listing,
+}
+
+impl Details {
+    /// One unit, which the catalog lists under the product's own id.
+    pub fn of(product: Text) -> Self {
+        let listing = Listing::of(product.clone());
+        Self { product, quantity: 1, country: Text::default(), access_only: false, listing }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -133,6 +165,8 @@ pub struct Statement {
     pub share: Ratio,
     pub stated_at: Time,
     pub revokes: bool,
+    /// The refund is of an order, and may be another line's. Any other statement of the same time replaces it.
+    pub is_guess: bool,
 }
 
 /// What is known of one charge. Merging is commutative, associative and idempotent, which is why
@@ -152,12 +186,18 @@ pub struct Snapshot {
     pub first_purchased_at: Time,
     pub details: Stamped<Details>,
     pub price: Option<Stamped<Price>>,
+    /// The price may be that of more than this charge, or only a part of what was paid for it.
+    pub is_price_uncertain: bool,
+    /// The share of a whole period's price that was charged, where that is only a proration.
+    pub proration: Option<Stamped<Ratio>>,
     /// The earliest account token, with when it was seen.
     pub token: Option<(Time, Text)>,
     /// The end and start of the time that was paid for, which a free extension does not move.
     pub paid_period: Option<(Time, Time)>,
     pub expires_at: Option<Stamped<Time>>,
     pub grace_until: Option<Time>,
+    /// For a grace period whose end the store has not stated.
+    pub assumed_grace_until: Option<Stamped<Time>>,
     pub refunds: Vec<Statement>,
     pub reversals: Vec<Time>,
     /// The last time the store granted or declined a refund.
@@ -166,6 +206,8 @@ pub struct Snapshot {
     pub chosen: bool,
     pub is_upgrade: bool,
     pub was_upgraded: bool,
+    /// When the store says that an upgrade ended it.
+    pub upgraded_at: Option<Time>,
 }
 
 impl Snapshot {
@@ -180,16 +222,20 @@ impl Snapshot {
             first_purchased_at: purchased_at,
             details,
             price: None,
+            is_price_uncertain: false,
+            proration: None,
             token: None,
             paid_period: None,
             expires_at: None,
             grace_until: None,
+            assumed_grace_until: None,
             refunds: Vec::new(),
             reversals: Vec::new(),
             decided_at: None,
             chosen: false,
             is_upgrade: false,
             was_upgraded: false,
+            upgraded_at: None,
         }
     }
 
@@ -202,12 +248,16 @@ impl Snapshot {
         keep_greater(&mut self.price, &other.price);
         keep_greater(&mut self.expires_at, &other.expires_at);
         keep_greater(&mut self.grace_until, &other.grace_until);
+        keep_greater(&mut self.assumed_grace_until, &other.assumed_grace_until);
+        keep_greater(&mut self.proration, &other.proration);
+        self.upgraded_at = self.upgraded_at.into_iter().chain(other.upgraded_at).min();
         keep_greater(&mut self.decided_at, &other.decided_at);
         self.token = self.token.iter().chain(&other.token).min().cloned();
         self.paid_period = self.paid_period.into_iter().chain(other.paid_period).min();
         unite(&mut self.references, &other.references);
         unite(&mut self.refunds, &other.refunds);
         unite(&mut self.reversals, &other.reversals);
+        self.is_price_uncertain |= other.is_price_uncertain;
         self.chosen |= other.chosen;
         self.is_upgrade |= other.is_upgrade;
         self.was_upgraded |= other.was_upgraded;
@@ -215,6 +265,15 @@ impl Snapshot {
 
     pub fn product(&self) -> &Text {
         &self.details.value.product
+    }
+
+    /// Whether it is this transaction or order.
+    pub fn is_named(&self, reference: &Text) -> bool {
+        self.id == *reference || self.references.contains(reference)
+    }
+
+    pub fn is_same_payment(&self, other: &Self) -> bool {
+        self.line == other.line && self.references.iter().any(|reference| other.references.contains(reference))
     }
 
     pub fn is_free(&self) -> bool {
@@ -233,7 +292,8 @@ impl Snapshot {
     pub fn access_until(&self) -> Time {
         let stated = self.expires_at.as_ref().map(|expiry| expiry.value).or(self.paid_until());
         let unstated = if self.kind == ChargeKind::Period { self.purchased_at } else { Time::NEVER };
-        stated.max(self.grace_until).unwrap_or(unstated)
+        let grace_until = self.grace_until.or(self.assumed_grace_until.as_ref().map(|until| until.value));
+        stated.max(grace_until).unwrap_or(unstated)
     }
 }
 

@@ -2,11 +2,13 @@
 
 pub mod access;
 pub mod catalog;
+pub mod claim;
 pub mod entry;
 pub mod event;
 pub mod fact;
 pub mod fold;
 pub mod id;
+pub mod loose;
 pub mod money;
 pub mod payout;
 pub mod record;

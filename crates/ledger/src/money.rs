@@ -83,6 +83,21 @@ impl PartialOrd for Ratio {
     }
 }
 
+/// Divides an amount in proportion to `weights`, into parts that add up to it exactly. With no weight, the last has all.
+pub fn divide(amount: i64, weights: &[i64]) -> Vec<i64> {
+    let whole = weights.iter().fold(0, |sum, weight| weight.saturating_add(sum));
+    let mut weight_so_far = 0_i64;
+    let mut given = 0;
+    let mut parts = Vec::with_capacity(weights.len());
+    for (count, weight) in (1..).zip(weights) {
+        weight_so_far = weight_so_far.saturating_add(*weight);
+        let due = if count == weights.len() { amount } else { Ratio::share(weight_so_far, whole).of(amount) };
+        parts.push(due - given);
+        given = due;
+    }
+    parts
+}
+
 pub fn is_currency(code: &str) -> bool {
     iso_currency::Currency::from_code(code).is_some()
 }

@@ -6,6 +6,8 @@ use strum::{Display, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::access::Pass;
+use crate::catalog::Listing;
 use crate::entry::{Account, Booked, Entry, EntryKind};
 use crate::event::{Dismissal, Event, Payout, RefundAnswer};
 use crate::fact::{ChargeKind, Lookup, RefundRequest, TokenKind, Unhandled};
@@ -61,7 +63,13 @@ pub enum Record {
 
 named_enum! {
     /// What a charge waits for.
-    pub enum Wait { Catalog, Product, Price, TaxRate, ExchangeRate, Duration, Owner, Creator }
+    pub enum Wait {
+        Catalog, Product, Price, TaxRate, ExchangeRate, Duration, Owner, Creator,
+        /// Someone to vouch for a price that the store leaves in doubt.
+        PriceConfirmation,
+        /// A sign that it was a real sale, and not a test.
+        SaleConfirmation,
+    }
 }
 
 impl Wait {
@@ -80,6 +88,7 @@ pub struct ChargeRecord {
     pub store: Option<Store>,
     pub app: Text,
     pub product: Text,
+    pub listing: Listing,
     pub kind: ChargeKind,
     pub country: Text,
     pub quantity: i64,
@@ -91,6 +100,11 @@ pub struct ChargeRecord {
     pub purchased_at: Time,
     /// From, and until but not including.
     pub access: Option<(Time, Time)>,
+    pub pass: Option<Pass>,
+    /// The store means to renew it when its access ends.
+    pub awaits_renewal: bool,
+    /// It is neither shared by a family, nor booked as another charge.
+    pub is_paid_for: bool,
     pub currency: Text,
     pub gross: Option<i64>,
     pub proceeds: Option<i64>,
@@ -143,8 +157,30 @@ pub enum Effect {
         key: Uuid,
         event: Box<Event>,
     },
+    Forward(Forward),
+    /// The stream has booked a transaction that another may have booked too.
+    Sold {
+        store: Store,
+        reference: Text,
+    },
     Announce(Change),
     Owed(Trade),
+}
+
+/// Has what a store said copied into the stream that it is about, once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Forward {
+    pub from: Uuid,
+    pub to: Uuid,
+    pub what: Forwarding,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Forwarding {
+    /// All of event `n`.
+    Event(i32),
+    /// What any event says about the charge with this transaction id.
+    Charge(Text),
 }
 
 /// What a store is waiting to hear, or it will refund the purchase or not sell the product again.
@@ -167,8 +203,14 @@ pub struct Trade {
 }
 
 impl Effect {
+    /// Whether it only adds to the log, and does nothing the second time. An upgrade carries these out for old events.
+    pub fn is_repeatable(&self) -> bool {
+        matches!(self, Self::Relay { .. } | Self::Forward(_) | Self::Sold { .. })
+    }
+
     pub(crate) fn owed(Entry { label, amounts }: &Entry) -> Option<Self> {
-        let is_trade = matches!(label.kind, EntryKind::Sale | EntryKind::Refund | EntryKind::RefundReversal);
+        let is_trade =
+            matches!(label.kind, EntryKind::Sale | EntryKind::Refund | EntryKind::Upgrade | EntryKind::RefundReversal);
         let is_real = label.environment == Environment::Production && amounts.get(Account::StoreReceivable) != 0;
         let store = label.store.filter(|_| is_trade && is_real)?;
         Some(Self::Owed(Trade { store, day: label.effective_at.date(), reference: label.reference.clone() }))
@@ -189,6 +231,8 @@ pub enum Change {
         n: i32,
         what: Unhandled,
     },
+    /// The credit for a period that an upgrade has ended.
+    Upgrade(Box<RefundChange>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use tillbook_ledger::access::Period;
+use tillbook_ledger::access::{Pass, Period};
+use tillbook_ledger::catalog::Listing;
 use tillbook_ledger::record::Lot;
 use tillbook_ledger::{Environment, Text, Time, id};
 use tokio_postgres::Row;
@@ -159,19 +160,22 @@ impl Connection {
     /// Each holder's periods of access to these products, and their complimentary ones.
     pub async fn periods(&self, holders: &[Holder<'_>], products: &[&str]) -> Result<Vec<Vec<Period>>> {
         let sql = "SELECT index, c.* FROM unnest($1::int[], $2::text[], $3::text[]) h (index, id, env), LATERAL (
-            SELECT store, product, creator, access_from, access_until FROM charges
-            WHERE customer = id AND environment = env AND access_from IS NOT NULL AND (store IS NULL OR product = ANY ($4)) OFFSET 0
+            SELECT store, coalesce(listing, product), fallback, creator, access_from, access_until, pass_ms,
+                pass_revoked_at, awaits_renewal
+            FROM charges WHERE customer = id AND environment = env AND access_from IS NOT NULL
+                AND (store IS NULL OR coalesce(listing, product) = ANY ($4) OR fallback = ANY ($4)) OFFSET 0
         ) c";
         let asked = spread(holders);
         let rows = self.query(sql, &[&asked.indexes, &asked.ids, &asked.environments, &products]).await?;
         gather(holders.len(), &rows, |row| {
-            let store = row.maybe_named(1)?;
             Ok(Period {
-                store,
-                product: row.text(2),
-                creator: row.maybe_text(3),
-                from: row.time(4),
-                until: row.time(5),
+                store: row.maybe_named(1)?,
+                listing: Listing { id: row.text(2), fallback: row.maybe_text(3) },
+                creator: row.maybe_text(4),
+                from: row.time(5),
+                until: row.time(6),
+                pass: row.get::<_, Option<i64>>(7).map(|length_ms| Pass { length_ms, revoked_at: row.time(8) }),
+                awaits_renewal: row.get(9),
             })
         })
     }
@@ -200,20 +204,6 @@ impl Connection {
             .iter()
             .map(|row| Ok(lot(row)?.1))
             .collect()
-    }
-
-    /// The periods that ended after `after` and by `through`, earliest first, as (environment, customer, end).
-    pub async fn periods_ended(
-        &self,
-        after: Time,
-        through: Time,
-        limit: i64,
-    ) -> Result<Vec<(Environment, Text, Time)>> {
-        let sql = "SELECT environment, customer, access_until FROM charges
-            WHERE access_until < '9999-01-01Z' AND access_until > $1 AND access_until <= $2 AND customer IS NOT NULL
-            ORDER BY access_until FETCH FIRST ($3::bigint) ROWS WITH TIES";
-        let rows = self.query(sql, &[&after.utc(), &through.utc(), &limit]).await?;
-        rows.iter().map(|row| Ok((row.named(0)?, row.text(1), row.time(2)))).collect()
     }
 }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use deadpool_postgres::{Connect, Hook, HookError, Manager, ManagerConfig, Pool, QueueMode, Runtime};
 use futures_util::future::BoxFuture;
-use tillbook_ledger::Time;
 use tillbook_ledger::catalog::History;
 use tillbook_ledger::event::Content;
 use tillbook_ledger::fold::RULES;
@@ -15,7 +14,7 @@ use tokio_postgres::config::TargetSessionAttrs;
 use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::log::Format;
+use crate::log::Stored;
 use crate::rules::NOTE_RESTORE_WITHOUT_PROJECTIONS;
 use crate::{Connection, Error, Gate, Result, Tx, tls};
 
@@ -41,7 +40,7 @@ const KEYED_SESSION: &str = "SET enable_seqscan = off; SET enable_hashjoin = off
 const REPORT_SESSION: &str = "SET plan_cache_mode = force_custom_plan; SET work_mem = '32MB'";
 
 /// Turns the body of an event, recorded at a time, into what the fold takes.
-pub type Decoder = fn(Format, &[u8], Time) -> Result<Content, String>;
+pub type Decoder = fn(&Stored) -> Result<Content, String>;
 
 #[derive(Clone)]
 pub struct Database(Arc<Shared>);

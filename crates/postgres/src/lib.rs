@@ -8,6 +8,7 @@ mod connection;
 pub mod customers;
 mod database;
 pub mod earnings;
+pub mod endings;
 mod error;
 pub mod idempotency;
 pub mod jobs;

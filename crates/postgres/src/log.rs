@@ -25,6 +25,8 @@ pub enum Format {
     GoogleNotification = 3,
     GoogleLookup = 4,
     GoogleVoid = 5,
+    /// A copy of what a store said, which was logged in another stream.
+    Forwarded = 6,
 }
 
 impl Format {
@@ -106,6 +108,10 @@ impl Stored {
         serde_json::from_slice(self.body()).ok().filter(|_| self.format() == Some(Format::Own))
     }
 
+    pub fn key(&self) -> Option<Uuid> {
+        self.0.get(6)
+    }
+
     pub fn actor(&self) -> Option<&str> {
         self.0.get(7)
     }
@@ -121,13 +127,11 @@ impl Stored {
     /// Whether the event is as it was when it was chained to `previous`.
     pub fn follows(&self, previous: &[u8]) -> bool {
         let place = Place { stream: self.stream(), n: self.n(), epoch: self.0.get(2), recorded_at: self.recorded_at() };
-        self.hash() == place.hash(previous, self.0.get(4), self.0.get(6), self.actor(), self.body())
+        self.hash() == place.hash(previous, self.0.get(4), self.key(), self.actor(), self.body())
     }
 
     pub(crate) fn decode(&self, decoder: crate::Decoder) -> Result<Logged, String> {
-        let format = self.format().ok_or("its format is unknown to this release")?;
-        let (n, recorded_at) = (self.n(), self.recorded_at());
-        Ok(Logged { n, recorded_at, epoch: self.0.get(2), content: decoder(format, self.body(), recorded_at)? })
+        Ok(Logged { n: self.n(), recorded_at: self.recorded_at(), epoch: self.0.get(2), content: decoder(self)? })
     }
 }
 

@@ -69,7 +69,9 @@ impl Tx {
         );
         let mut broken = BTreeMap::new();
         if !unusable.is_empty() {
-            broken = self.refold(&unusable, None, Mode::Repair).await?.left_alone();
+            let mut refolded = self.refold(&unusable, None, Mode::Repair).await?;
+            folded.effects = std::mem::take(&mut refolded.overdue_effects);
+            broken = refolded.left_alone();
             (events, states) = (self.marked_events(streams).await?, self.states(streams).await?);
         }
 
@@ -181,6 +183,17 @@ impl Connection {
             AND NOT EXISTS (SELECT FROM jobs WHERE id = s.stream) AND NOT EXISTS (SELECT FROM dirty WHERE stream = s.stream)
             ORDER BY acknowledge_by DESC NULLS LAST LIMIT $2";
         Ok(column(&self.query(sql, &[&apps, &limit]).await?, |row| row.get(0)))
+    }
+
+    /// The subscriptions that have become due to be read again since `since`, and that no job and no news is about.
+    /// Each comes with the id that its job must have.
+    pub async fn streams_to_reread(&self, since: Time, limit: i64) -> Result<HashMap<Uuid, Uuid>> {
+        let sql = "SELECT stream, job FROM streams s,
+                LATERAL (SELECT substr(encode(sha256(uuid_send(stream) || timestamptz_send(reread_at)), 'hex'), 1, 32)::uuid AS job) named
+            WHERE reread_at > $1 AND reread_at <= now()
+                AND NOT EXISTS (SELECT FROM jobs WHERE id = job) AND NOT EXISTS (SELECT FROM dirty WHERE stream = s.stream)
+            ORDER BY reread_at LIMIT $2";
+        Ok(self.query(sql, &[&since.utc(), &limit]).await?.iter().map(|row| (row.get(0), row.get(1))).collect())
     }
 
     /// The streams that a catalog version logged at `logged_at` may concern: all with charges if `everything`,

@@ -1,5 +1,6 @@
 //! Reads charges.
 
+use tillbook_ledger::catalog::Listing;
 use tillbook_ledger::fact::ChargeKind;
 use tillbook_ledger::record::Wait;
 use tillbook_ledger::{Environment, Store, Text, Time};
@@ -11,7 +12,8 @@ use crate::connection::Params;
 use crate::{Connection, Result};
 
 const CHARGE: &str = "stream, key, reference, environment, store, app, product, kind, country, quantity, customer, holder,
-    creator, purchased_at, access_from, access_until, currency, gross, proceeds, refunded_share, refunded, before_opening, waits";
+    creator, purchased_at, access_from, access_until, currency, gross, proceeds, refunded_share, refunded, before_opening, waits,
+    coalesce(listing, product), fallback";
 
 const IS_UNDISMISSED: &str =
     "NOT EXISTS (SELECT FROM dismissals d WHERE d.purchase = c.stream AND d.kind = $1 AND d.subject = c.key)";
@@ -25,6 +27,7 @@ pub struct Charge {
     pub store: Option<Store>,
     pub app: Text,
     pub product: Text,
+    pub listing: Listing,
     pub kind: ChargeKind,
     pub country: Text,
     pub quantity: i64,
@@ -52,6 +55,7 @@ fn charge(row: &Row) -> Result<Charge> {
         store: row.maybe_named(4)?,
         app: row.text(5),
         product: row.text(6),
+        listing: Listing { id: row.text(23), fallback: row.maybe_text(24) },
         kind: row.named(7)?,
         country: row.text(8),
         quantity: row.get(9),
@@ -134,11 +138,46 @@ impl Connection {
         self.charges(&rest, &[&kind, &environment.name(), &from.utc(), &to.utc(), &limit]).await
     }
 
-    /// Who has access to any of these products at `at` in production, each id once.
+    /// Who may have access to any of these products at `at` in production, each id once.
     pub async fn customers_with_access(&self, products: &[&str], at: Time) -> Result<Vec<Text>> {
-        let sql = "SELECT DISTINCT customer FROM charges WHERE product = ANY ($1) AND environment = 'production'
-            AND access_from <= $2 AND access_until > $2 AND customer IS NOT NULL";
+        let sql =
+            "SELECT DISTINCT customer FROM charges WHERE (coalesce(listing, product) = ANY ($1) OR fallback = ANY ($1))
+            AND environment = 'production' AND customer IS NOT NULL
+            AND access_from <= $2 AND (access_until > $2 OR pass_ms IS NOT NULL OR awaits_renewal)";
         Ok(self.query(sql, &[&products, &at.utc()]).await?.iter().map(|row| row.text(0)).collect())
+    }
+
+    /// The transactions that several streams have booked: among `references` or, for None, among all.
+    pub async fn booked_twice(&self, store: Store, references: Option<&[Text]>) -> Result<Vec<Text>> {
+        let query = |filter| {
+            format!(
+                "SELECT name FROM named_charges WHERE {filter} AND store = $1 AND is_paid_for
+                GROUP BY name, app, environment HAVING count(DISTINCT stream) > 1"
+            )
+        };
+        let rows = match references {
+            Some(references) => self.query(&query("name = ANY ($2)"), &[&store.name(), &strs(references)]).await?,
+            None => self.query(&query("name IS NOT NULL"), &[&store.name()]).await?,
+        };
+        Ok(rows.iter().map(|row| row.text(0)).collect())
+    }
+
+    /// For each app and environment, the streams that have booked a transaction: first the one that has had the most of
+    /// its coins spent, and then the earliest.
+    pub async fn streams_booking(&self, store: Store, reference: &str) -> Result<Vec<Vec<Uuid>>> {
+        let sql = "SELECT array_agg(stream ORDER BY drawn DESC, since, stream) FROM (
+                SELECT app, environment, stream,
+                    sum(coalesce((SELECT sum(drawn) FROM lots WHERE stream = c.stream AND charge = c.key), 0)) AS drawn,
+                    min((SELECT min(recorded_at) FROM entries WHERE stream = c.stream AND reference = c.reference)) AS since
+                FROM named_charges c WHERE name = $2 AND store = $1 AND is_paid_for GROUP BY 1, 2, 3
+            ) booking GROUP BY app, environment";
+        Ok(self.query(sql, &[&store.name(), &reference]).await?.iter().map(|row| row.get(0)).collect())
+    }
+
+    /// Every charge in production that waits for `wait`.
+    pub async fn all_charges_waiting(&self, wait: Wait) -> Result<Vec<Charge>> {
+        let rest = "WHERE environment = 'production' AND waits IS NOT NULL AND $1 = ANY (string_to_array(waits, ','))";
+        self.charges(rest, &[&wait.name()]).await
     }
 
     /// The periods that ran out after `from` and by `to`, and are the last of their subscriptions.

@@ -8,6 +8,7 @@ use tillbook_ledger::entry::Booked;
 use tillbook_ledger::event::Event;
 use tillbook_ledger::fold::RULES;
 use tillbook_ledger::id::GLOBAL_STREAM;
+use tillbook_ledger::record::Effect;
 use tillbook_ledger::seal::Digests;
 use uuid::Uuid;
 
@@ -57,6 +58,8 @@ pub struct Refolded {
     pub strays: BTreeSet<Uuid>,
     /// Of the closed months, as they would be if every stream were rewritten.
     pub digests: Digests,
+    /// What today's rules ask for in the events that an earlier release folded, and that can do no harm twice.
+    pub(crate) overdue_effects: Vec<Effect>,
 }
 
 impl Refolded {
@@ -82,6 +85,7 @@ struct Replayed<'a> {
     digests: HashMap<Uuid, Digests>,
     /// The streams that an earlier release folded.
     outdated: HashSet<Uuid>,
+    overdue_effects: Vec<Effect>,
     broken: BTreeMap<Uuid, Broken>,
 }
 
@@ -160,6 +164,7 @@ impl Tx {
         let preserved = self.guard_entries(&mut replayed, &comparisons[ENTRIES], mode, &mut refolded).await?;
         replayed.digests.values().for_each(|digests| refolded.digests.merge(digests));
         refolded.broken = replayed.broken;
+        refolded.overdue_effects = replayed.overdue_effects;
         if mode == Mode::Check {
             return Ok(refolded);
         }
@@ -207,6 +212,9 @@ impl Tx {
                 Ok((mut stream, output)) => {
                     replayed.rows.add(id, &mut stream, &output.entries, &output.records);
                     replayed.digests.insert(id, Digests::of(id, &output.entries, self.closed_through()));
+                    if replayed.outdated.contains(&id) {
+                        replayed.overdue_effects.extend(output.effects.into_iter().filter(Effect::is_repeatable));
+                    }
                 }
                 Err(broken) => {
                     replayed.broken.insert(id, broken);

@@ -51,7 +51,7 @@ fn expected(row: &Row) -> Expected {
 }
 
 const SUMS: &str = "-sum(coalesce(sales, 0) + coalesce(refunds, 0)), sum(store_receivable)";
-const MOVES_MONEY: &str = "environment = 'production' AND kind IN ('sale', 'refund', 'refund_reversal')
+const MOVES_MONEY: &str = "environment = 'production' AND kind IN ('sale', 'refund', 'upgrade', 'refund_reversal')
     AND (store_receivable IS NOT NULL OR sales IS NOT NULL OR refunds IS NOT NULL)";
 /// By when it took effect, since late news is booked on a later day.
 const WITHIN: &str = "store = $1 AND effective_at >= $2 AND effective_at < $3 AND booked_on >= $2::timestamptz::date";
@@ -60,7 +60,7 @@ impl Connection {
     /// By product, country and currency, from `from` until before `until`.
     pub async fn expected_groups(&self, store: Store, from: Time, until: Time) -> Result<Vec<Expected>> {
         let sql = format!(
-            "SELECT NULL::text, kind = 'refund', min(app), product, country, unit, {SUMS}
+            "SELECT NULL::text, kind IN ('refund', 'upgrade'), min(app), product, country, unit, {SUMS}
             FROM entries WHERE {WITHIN} AND {MOVES_MONEY} GROUP BY 2, 4, 5, 6"
         );
         Ok(column(&self.query(&sql, &[&store.name(), &from.utc(), &until.utc()]).await?, expected))

@@ -15,11 +15,12 @@ pub const ENTRIES: usize = 0;
 #[rustfmt::skip]
 pub static TABLES: [Table; 12] = [
     Table { name: "entries", key: &["stream", "n", "line"], values: &[] },
-    Table { name: "streams", key: &["stream"], values: &["folded", "rules", "acknowledge_by", "state", "acknowledge_in"] },
+    Table { name: "streams", key: &["stream"], values: &["folded", "rules", "acknowledge_by", "state", "acknowledge_in", "reread_at"] },
     Table { name: "charges", key: &["stream", "key"], values: &[
         "reference", "environment", "store", "app", "product", "kind", "country", "quantity", "customer", "holder",
         "creator", "purchased_at", "access_from", "access_until", "currency", "gross", "proceeds", "refunded_share",
-        "refunded", "decided_at", "before_opening", "waits",
+        "refunded", "decided_at", "before_opening", "waits", "listing", "fallback", "pass_ms", "pass_revoked_at",
+        "awaits_renewal", "is_paid_for",
     ] },
     Table { name: "restores", key: &["stream", "reference"], values: &["charge"] },
     Table { name: "lots", key: &["stream", "charge", "wallet", "part"], values: &[
@@ -64,7 +65,7 @@ impl Projected {
         ] = &mut self.0;
         let state = stream.save();
         let row = streams.row().value(id).value(stream.folded()).value(RULES).time(stream.acknowledge_by());
-        row.value(state).value(stream.acknowledgement().map(|due| &*due.purchase.app));
+        row.value(state).value(stream.acknowledgement().map(|due| &*due.purchase.app)).time(stream.reread_at());
         booked.iter().for_each(|booked| entry(entries.row().value(id), booked));
         for record in records {
             match record {
@@ -141,7 +142,10 @@ fn charge(row: Fields, it: &ChargeRecord) {
     let row = row.value(it.customer.as_deref()).value(it.holder.as_deref()).value(it.creator.as_deref());
     let row = row.time(it.purchased_at).time(from).time(until).text(&it.currency).value(it.gross).value(it.proceeds);
     let row = row.value(it.refunded.of(MICROS)).value(it.gross.map(|gross| it.refunded.of(gross))).time(it.decided_at);
-    row.value(it.before_opening).text(&waits.join(",").into());
+    let row = row.value(it.before_opening).text(&waits.join(",").into());
+    let row = row.value((it.listing.id != it.product).then_some(&*it.listing.id)).value(it.listing.fallback.as_deref());
+    let row = row.value(it.pass.map(|pass| pass.length_ms)).time(it.pass.map(|pass| pass.revoked_at));
+    row.value(it.awaits_renewal).value(it.is_paid_for);
 }
 
 fn lot(row: Fields, lot: &Lot) {

@@ -31,7 +31,7 @@ pub(crate) async fn append_batch(service: Service, appends: Arc<[NewEvent]>) -> 
     Ok(answers)
 }
 
-fn named_customer(facts: &[Fact]) -> Option<Text> {
+pub(crate) fn named_customer(facts: &[Fact]) -> Option<Text> {
     facts
         .iter()
         .find_map(|fact| if let Fact::Charge(charge) = fact { Some(charge.token.as_ref()?.1.clone()) } else { None })

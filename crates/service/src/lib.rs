@@ -6,6 +6,7 @@ pub mod commands;
 pub mod decode;
 pub mod doctor;
 mod error;
+mod forwarding;
 pub mod import;
 mod ingest;
 mod jobs;
@@ -80,7 +81,7 @@ impl Service {
     /// Reads the key files that the settings name, and connects when first used. Needs a Tokio runtime.
     pub fn new(settings: Settings, database_url: &str) -> Result<Self, SettingsError> {
         let replica = settings.database.replica_url.as_ref().map(secrecy::ExposeSecret::expose_secret);
-        let database = Database::new(database_url, replica, settings.database.connections.max(8), decode::content);
+        let database = Database::new(database_url, replica, settings.database.connections.max(8), decode::stored);
         let service = Self(Arc::new(Shared {
             database: database.map_err(|cause| SettingsError::new("DATABASE_URL", cause))?,
             stores: stores::Stores::new(&settings)?,

@@ -2,6 +2,31 @@
 
 use chrono::{Days, Month, NaiveDate};
 
+/// In French, German, Italian and Spanish, the other languages in which Apple's summaries have been seen.
+const MONTHS: [&[&str]; 12] = [
+    &["janvier", "januar", "gennaio", "enero"],
+    &["février", "februar", "febbraio", "febrero"],
+    &["mars", "märz", "marzo"],
+    &["avril", "aprile", "abril"],
+    &["mai", "maggio", "mayo"],
+    &["juin", "juni", "giugno", "junio"],
+    &["juillet", "juli", "luglio", "julio"],
+    &["août", "agosto"],
+    &["sept", "septembre", "settembre", "septiembre"],
+    &["octobre", "oktober", "ottobre", "octubre"],
+    &["novembre", "noviembre"],
+    &["décembre", "dezember", "dicembre", "diciembre"],
+];
+
+fn named(part: &str) -> Option<u32> {
+    if part.starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    let name = part.to_lowercase();
+    let translated = || (1..).zip(MONTHS).find(|(_, names)| names.contains(&name.as_str())).map(|(number, _)| number);
+    name.parse::<Month>().ok().map(|month| month.number_from_month()).or_else(translated)
+}
+
 /// How to read a date such as 01/02/2026.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
@@ -22,9 +47,8 @@ pub fn date(text: &str, order: DateOrder) -> Option<NaiveDate> {
     if text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit()) {
         return NaiveDate::parse_from_str(text, "%Y%m%d").ok();
     }
-    let mut parts = text.split(|it: char| !it.is_alphanumeric()).filter(|part| !part.is_empty());
+    let mut parts = text.split(|it: char| !it.is_alphanumeric()).filter(|part| !["", "de"].contains(part));
     let [a, b, c] = [parts.next()?, parts.next()?, parts.next()?.split('T').next()?];
-    let named = |part: &str| part.parse::<Month>().ok().or((part == "Sept").then_some(Month::September));
     let [year, month, day] = match order {
         _ if a.len() == 4 && named(a).is_none() => [a, b, c],
         _ if named(a).is_some() => [c, a, b],
@@ -33,7 +57,7 @@ pub fn date(text: &str, order: DateOrder) -> Option<NaiveDate> {
         DateOrder::DayFirst => [c, b, a],
     };
     let year = year.parse::<i32>().ok()? + if year.len() == 2 { 2000 } else { 0 };
-    let month = named(month).map(|month| month.number_from_month()).or(month.parse().ok())?;
+    let month = named(month).or(month.parse().ok())?;
     NaiveDate::from_ymd_opt(year, month, day.parse().ok()?).filter(|_| (1970..=9998).contains(&year))
 }
 

@@ -1,10 +1,11 @@
-//! Reads tables as people download and save them: packed or plain, with any separator, a title above the
+//! Reads tables as people download and save them: packed, plain or in a workbook, with any separator, a title above the
 //! header, and dates and numbers in a spreadsheet's spelling. What could mean two things is refused.
 
 mod archive;
 mod date;
 mod number;
 mod table;
+mod workbook;
 
 pub use self::archive::{MAX_EXPANDED_BYTES, each_file};
 pub use self::date::{DateOrder, date};
@@ -25,6 +26,18 @@ impl From<std::io::Error> for Error {
 
 impl From<zip::result::ZipError> for Error {
     fn from(error: zip::result::ZipError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<calamine::XlsxError> for Error {
+    fn from(error: calamine::XlsxError) -> Self {
+        Self(format!("the workbook cannot be read: {error}"))
+    }
+}
+
+impl From<csv::Error> for Error {
+    fn from(error: csv::Error) -> Self {
         Self(error.to_string())
     }
 }

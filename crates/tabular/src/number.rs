@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 const MARKS: [char; 2] = ['.', ','];
 const GROUPERS: [char; 7] = ['.', ',', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}'];
 const NOT_A_NUMBER: &str = "is not a number";
-const AMBIGUOUS: &str = "could have decimals or thousands; write it with two decimals and no thousands separator";
+pub const AMBIGUOUS: &str = "could have decimals or thousands; write it with two decimals and no thousands separator";
 
 /// Whether it is negative, and the rest.
 fn unsigned(text: &str) -> (bool, &str) {
@@ -26,9 +26,21 @@ fn own_mark(digits: &str) -> Option<char> {
     (!could_group).then_some(mark)
 }
 
+/// The mark in a number such as 1,234, which could have decimals or thousands.
+pub fn doubtful_mark(text: &str) -> Option<char> {
+    let digits = unsigned(text).1;
+    let mark = digits.chars().rfind(|letter| MARKS.contains(letter))?;
+    own_mark(digits).is_none().then_some(mark)
+}
+
+/// As `mark_shown`, for a cell that is known to be a number.
+pub fn mark_of_number(text: &str) -> Option<char> {
+    own_mark(unsigned(text).1).filter(|mark| text.contains(*mark))
+}
+
 /// The decimal mark that a cell proves its file to use.
 pub fn mark_shown(text: &str) -> Option<char> {
-    own_mark(unsigned(text).1).filter(|mark| text.contains(*mark) && number(text, None).is_ok())
+    mark_of_number(text).filter(|_| number(text, None).is_ok())
 }
 
 /// `usual` is the file's decimal mark, which decides what 1,234 means.

@@ -1,8 +1,10 @@
 //! Finds a table's header, and reads its rows one at a time.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{Chain, Cursor, Read, Take};
+use std::rc::Rc;
 
 use csv::ByteRecord;
 use rust_decimal::Decimal;
@@ -13,6 +15,11 @@ use crate::{Error, Result, number, quoted};
 /// The header must lie within this many bytes of the start.
 const SAMPLE_BYTES: u64 = 1 << 16;
 const MAX_ROW_BYTES: u64 = 1 << 20;
+const MICROS: i64 = 1_000_000;
+
+/// What people call a row in which they have added up the others.
+const TOTALS: [&str; 10] =
+    ["total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "somme", "totale", "suma"];
 
 /// A name without case, spaces or punctuation.
 pub fn normal(name: &str) -> String {
@@ -26,6 +33,11 @@ pub struct Column {
 }
 
 impl Column {
+    /// For a layout whose header cannot be relied on.
+    pub fn at(index: usize, name: &'static str) -> Self {
+        Self { index, name }
+    }
+
     /// Reads as empty in every row.
     pub fn absent(name: &'static str) -> Self {
         Self { index: usize::MAX, name }
@@ -67,10 +79,22 @@ impl Header {
     }
 }
 
+/// How a file writes its numbers, as far as it has been read.
+#[derive(Debug, Default)]
+struct Style {
+    decimal_mark: Cell<Option<char>>,
+    /// Its cells show both marks, so it says nothing about one that could have either.
+    is_mixed: Cell<bool>,
+    /// Spreadsheets separate with semicolons where the decimal mark is a comma.
+    has_semicolons: bool,
+    /// The first line with a number that was read by `decimal_mark` alone.
+    relied_on_at: Cell<Option<u64>>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     record: ByteRecord,
-    decimal_mark: Option<char>,
+    style: Rc<Style>,
     pub line: u64,
 }
 
@@ -84,6 +108,23 @@ impl Row {
     pub fn last(&self, name: &'static str) -> Column {
         let index = (0..self.record.len()).rfind(|index| !self.record[*index].trim_ascii().is_empty());
         Column { index: index.unwrap_or(usize::MAX), name }
+    }
+
+    /// The column of the cell that is not empty and has `count` such cells before it.
+    pub fn nth_filled(&self, count: usize, name: &'static str) -> Column {
+        let index = (0..self.record.len()).filter(|index| !self.record[*index].trim_ascii().is_empty()).nth(count);
+        Column { index: index.unwrap_or(usize::MAX), name }
+    }
+
+    /// Whether someone has added it to sum the others: it has only numbers, after such a label or an empty first cell.
+    pub fn is_added_total(&self) -> bool {
+        let is_number = |cell: std::borrow::Cow<str>| number::number(&cell, Some('.')).is_ok();
+        if self.record.get(0).is_some_and(|first| first.trim_ascii().is_empty()) && self.filled().all(is_number) {
+            return true;
+        }
+        // Nearly every row fails the first of these, which is the cheaper.
+        self.filled().skip(1).all(is_number)
+            && self.filled().next().is_some_and(|label| TOTALS.contains(&&*normal(&label)))
     }
 
     /// Whether a cell lies where the header has no name, as after a separator that should have been quoted.
@@ -106,17 +147,48 @@ impl Row {
 
     /// For a cell that holds more than the number.
     pub fn number_in(&self, column: Column, text: &str) -> Result<Decimal> {
-        number::number(text, self.decimal_mark).map_err(|cause| self.fault(column, cause))
+        let Style { decimal_mark, is_mixed, relied_on_at, .. } = &*self.style;
+        let usual = decimal_mark.get().filter(|_| !is_mixed.get());
+        let value = number::number(text, usual).map_err(|cause| self.fault(column, cause))?;
+        if number::doubtful_mark(text).is_some() {
+            relied_on_at.set(relied_on_at.get().or(Some(self.line)));
+        } else if usual.is_some() && number::mark_of_number(text).is_some_and(|shown| Some(shown) != usual) {
+            is_mixed.set(true);
+            if let Some(line) = relied_on_at.get() {
+                let cause =
+                    format!("has another decimal mark than the rest, so a number on line {line} {}", number::AMBIGUOUS);
+                return Err(self.fault(column, cause));
+            }
+        }
+        Ok(value)
     }
 
+    /// A count such as 1,200 has thousands, since it would not be whole otherwise.
     pub fn whole(&self, column: Column) -> Result<i64> {
-        let whole = Some(self.number(column)?).filter(|number| number.is_integer()).and_then(|number| number.to_i64());
-        whole.ok_or_else(|| self.fault(column, "is not a whole number"))
+        let text = self.text(column)?;
+        let Style { decimal_mark, is_mixed, has_semicolons, .. } = &*self.style;
+        let is_undecided = decimal_mark.get().is_none() || is_mixed.get();
+        let has_thousands = |mark| !text.ends_with("000") || mark == ',' && !has_semicolons && !is_mixed.get();
+        let number = match number::doubtful_mark(text) {
+            Some(mark) if is_undecided && has_thousands(mark) => self.number_in(column, &text.replace(mark, ""))?,
+            _ => self.number(column)?,
+        };
+        number.to_i64().filter(|_| number.is_integer()).ok_or_else(|| self.fault(column, "is not a whole number"))
+    }
+
+    /// Millionths of a currency whose smallest coin is `minor_unit` of them. Yen have no decimals, so whatever the rest
+    /// of a file shows, 1.500 may be thousands.
+    pub fn money(&self, column: Column, minor_unit: impl Fn() -> i64) -> Result<i64> {
+        let micros = self.micros(column)?;
+        if micros % MICROS != 0 && number::doubtful_mark(self.text(column)?).is_some() && minor_unit() == MICROS {
+            return Err(self.fault(column, number::AMBIGUOUS));
+        }
+        Ok(micros)
     }
 
     /// Millionths, rounded: a spreadsheet may write 0.30 as 0.30000000000000004.
     pub fn micros(&self, column: Column) -> Result<i64> {
-        let micros = self.number(column)?.checked_mul(1_000_000.into()).and_then(|micros| micros.round().to_i64());
+        let micros = self.number(column)?.checked_mul(MICROS.into()).and_then(|micros| micros.round().to_i64());
         micros.filter(|micros| micros.unsigned_abs() < 1 << 60).ok_or_else(|| self.fault(column, "is too large"))
     }
 
@@ -130,7 +202,6 @@ type Source<'a> = Take<Chain<Cursor<Vec<u8>>, &'a mut dyn Read>>;
 
 pub struct Table<'a> {
     reader: csv::Reader<Source<'a>>,
-    separator: u8,
     has_crlf: bool,
     row: Row,
     pub header: Header,
@@ -155,10 +226,16 @@ impl<'a> Table<'a> {
             Some((*separator, BTreeSet::from_iter(cells.filter_map(|cell| number::mark_shown(&cell)))))
         });
         let Some((separator, marks)) = found else { return Ok(None) };
-        let row = Row { decimal_mark: marks.first().copied().filter(|_| marks.len() == 1), ..Row::default() };
+        let style = Style {
+            decimal_mark: marks.first().copied().into(),
+            is_mixed: (marks.len() > 1).into(),
+            has_semicolons: separator == b';',
+            relied_on_at: None.into(),
+        };
+        let row = Row { style: style.into(), ..Row::default() };
         let has_crlf = sample.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r"));
         let reader = reader(separator, Cursor::new(sample).chain(text).take(0));
-        let mut table = Self { reader, separator, has_crlf, row, header: Header(Vec::new()), preamble: Vec::new() };
+        let mut table = Self { reader, has_crlf, row, header: Header(Vec::new()), preamble: Vec::new() };
         while table.advance()? {
             table.header = Header::of(&table.row);
             if is_header(&table.header) {
@@ -171,7 +248,8 @@ impl<'a> Table<'a> {
 
     /// For a layout whose maker writes decimal points, unless the file shows signs of another locale.
     pub fn expect_decimal_points(&mut self) {
-        self.row.decimal_mark = self.row.decimal_mark.or((self.separator != b';').then_some('.'));
+        let Style { decimal_mark, has_semicolons, .. } = &*self.row.style;
+        decimal_mark.set(decimal_mark.get().or((!has_semicolons).then_some('.')));
     }
 
     /// The next row that is not empty.
@@ -182,7 +260,7 @@ impl<'a> Table<'a> {
     fn advance(&mut self) -> Result<bool> {
         loop {
             self.reader.get_mut().set_limit(MAX_ROW_BYTES);
-            let found = self.reader.read_byte_record(&mut self.row.record).map_err(|it| Error(it.to_string()))?;
+            let found = self.reader.read_byte_record(&mut self.row.record)?;
             let line = self.row.record.position().map_or(0, csv::Position::line);
             if self.reader.get_ref().limit() == 0 {
                 return Err(Error(format!("line {line}: the row does not end; look for a quote that is not closed")));

@@ -40,10 +40,11 @@ pub async fn reconcile(output: Output, service: &Service, files: Vec<PathBuf>, h
 }
 
 pub async fn deposit(output: Output, service: &Service, arguments: DepositArguments) -> Result<()> {
-    let DepositArguments { store, received, date, reference, clears, withheld } = arguments;
+    let DepositArguments { store, received, date, reference, clears, withheld, adjusted, input_tax } = arguments;
     let sum = |(currency, amount)| Sum { currency, amount };
-    let [clears, withheld] = [clears, withheld].map(|sums| sums.into_iter().map(sum).collect());
-    let deposit = Deposit { store, date, reference, received: sum(received), clears, withheld };
+    let [clears, withheld, adjusted, input_tax] =
+        [clears, withheld, adjusted, input_tax].map(|sums| sums.into_iter().map(sum).collect());
+    let deposit = Deposit { store, date, reference, received: sum(received), clears, withheld, adjusted, input_tax };
     let recorded = service.record_deposit(&Caller::command_line(), &deposit).await?;
     let state = if recorded.was_recorded { "was already recorded" } else { "is recorded" };
     let owed = recorded.receivable.iter().map(|sum| format!("{} {}", sum.currency, sum.amount));

@@ -137,6 +137,10 @@ impl Catalog {
                     format!("`{product_id}` is listed twice"),
                 )?;
             }
+            if let Some((product_id, plan)) = google.as_ref().and_then(|id| id.split_once(':')) {
+                let is_plan = !product_id.is_empty() && !plan.is_empty() && !plan.contains(':');
+                require(is_plan, key("google"), "must be a product id, or `product:plan`")?;
+            }
             for (wallet, coins) in &product.grants {
                 let key = key(&format!("grants.{wallet}"));
                 require(self.wallets.contains_key(wallet), &key, format!("there is no [wallets.{wallet}] section"))?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
-use super::{Catalog, Product, RefundedGifts, StorefrontRate, adds_tax};
+use super::{Catalog, Listing, Product, RefundedGifts, StorefrontRate, adds_tax};
 use crate::event::{Event, Gift};
 use crate::fact::Snapshot;
 use crate::money::{self, Ratio};
@@ -54,6 +54,10 @@ impl Version {
 
     pub fn product(&self, store: Store, id: &Text) -> Option<&Product> {
         self.products.get(&(store, id.clone())).map(|&index| &self.catalog.products[index])
+    }
+
+    fn listed(&self, store: Store, listing: &Listing) -> Option<&Product> {
+        listing.ids().find_map(|id| self.product(store, id))
     }
 
     pub fn exchange_rate(&self, from: &Text, to: &Text, on: NaiveDate) -> Option<Ratio> {
@@ -114,7 +118,7 @@ pub struct History {
     epoch: i32,
     versions: Vec<Arc<Version>>,
     closes: Vec<(i32, NaiveDate)>,
-    /// What each product that gives access gives, by the last version that lists it.
+    /// The entitlements of each product that has ever been listed, by the last version that lists it.
     entitlements: BTreeMap<(Store, Text), Vec<Text>>,
 }
 
@@ -137,18 +141,27 @@ impl History {
         for (product, index) in &version.products {
             self.entitlements.insert(product.clone(), version.catalog.products[*index].entitlements.clone());
         }
-        self.entitlements.retain(|_, names| !names.is_empty());
         self.versions.push(version.into());
     }
 
     /// A product that is no longer sold keeps the entitlements it last had, since its customers have paid for them.
-    pub fn entitlements(&self, store: Store, product: &Text) -> &[Text] {
-        self.entitlements.get(&(store, product.clone())).map_or(&[], Vec::as_slice)
+    pub fn entitlements(&self, store: Store, listing: &Listing) -> &[Text] {
+        listing.ids().find_map(|id| self.entitlements.get(&(store, id.clone()))).map_or(&[], Vec::as_slice)
     }
 
-    /// The products that give access.
-    pub fn entitling_products(&self) -> impl Iterator<Item = &(Store, Text)> {
-        self.entitlements.keys()
+    /// The one of its ids that decides a listing's entitlements.
+    pub fn listed_id<'a>(&self, store: Store, listing: &'a Listing) -> &'a Text {
+        listing.ids().find(|id| self.entitlements.contains_key(&(store, (*id).clone()))).unwrap_or(&listing.id)
+    }
+
+    /// The entitlements of every product that has ever been listed.
+    pub fn all_entitlements(&self) -> &BTreeMap<(Store, Text), Vec<Text>> {
+        &self.entitlements
+    }
+
+    /// The ids of the products that give access.
+    pub fn entitling_products(&self) -> impl Iterator<Item = &Text> {
+        self.entitlements.iter().filter(|(_, names)| !names.is_empty()).map(|((_, id), _)| id)
     }
 
     pub fn newest(&self) -> Option<&Version> {
@@ -191,9 +204,10 @@ impl History {
         let opens_at = known.last()?.catalog.opens_at;
         let in_force = known.iter().rposition(|version| version.logged_at <= charge.purchased_at).unwrap_or(0);
         let (version, from_then_on) = (&known[in_force], || known[in_force..].iter());
-        let listings = || from_then_on().filter_map(|version| version.product(store, charge.product()));
+        let listing = &charge.details.value.listing;
+        let listings = || from_then_on().filter_map(|version| version.listed(store, listing));
         let product = listings().next();
-        let listed_in = from_then_on().find(|version| version.product(store, charge.product()).is_some());
+        let listed_in = from_then_on().find(|version| version.listed(store, listing).is_some());
 
         let taxed = from_then_on().find_map(|it| Some((it, it.storefront_rate(charge, |rate| rate.tax)?)));
         let adds_tax = adds_tax(&charge.details.value.country);

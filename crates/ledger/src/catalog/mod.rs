@@ -155,6 +155,25 @@ impl Product {
     }
 }
 
+/// The ids under which the catalog may list what a charge is for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Listing {
+    pub id: Text,
+    /// Applies where the catalog lacks `id`.
+    pub fallback: Option<Text>,
+}
+
+impl Listing {
+    pub fn of(id: Text) -> Self {
+        Self { id, fallback: None }
+    }
+
+    /// The more exact comes first.
+    pub fn ids(&self) -> impl Iterator<Item = &Text> {
+        [&self.id].into_iter().chain(&self.fallback)
+    }
+}
+
 pub const CREATOR_PLACEHOLDER: &str = "{creator}";
 
 /// Whether Apple adds tax to the price in this country, instead of including it.

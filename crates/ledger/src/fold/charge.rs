@@ -8,6 +8,7 @@ use super::lot::{Basis, Granting, Usage};
 use super::refund;
 use super::sale::{Sale, Timeline};
 use super::standing::Standing;
+use crate::access::Pass;
 use crate::catalog::{Exchange, History, RefundedGifts, Terms};
 use crate::entry::{Account, Draft, EntryKind, Label};
 use crate::event::{Given, Grant, GrantSource};
@@ -21,6 +22,8 @@ use crate::{Text, Time};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Charge {
     pub key: Text,
+    /// The keys that it would have had from payloads that lacked its usual id. Commands may name it by them.
+    pub other_keys: Vec<Text>,
     /// The first transaction or order id seen. It labels the entries, so it never changes.
     pub reference: Text,
     pub snapshot: Snapshot,
@@ -48,6 +51,8 @@ pub struct Booking {
     pub bases: Vec<(Basis, usize)>,
     /// False while everything about the charge lies before the opening.
     pub is_booked: bool,
+    /// What is refunded of it is the credit for an upgrade.
+    pub is_upgraded: bool,
 }
 
 pub fn key(snapshot: &Snapshot) -> Text {
@@ -58,6 +63,7 @@ impl Charge {
     pub fn new(snapshot: Snapshot, epoch: i32, recorded_at: Time) -> Self {
         Self {
             key: key(&snapshot),
+            other_keys: Vec::new(),
             reference: snapshot.references.first().cloned().unwrap_or_default(),
             snapshot,
             recorded_at,
@@ -76,7 +82,7 @@ impl Charge {
             Given::Entitlement(name) => (name.clone(), grant.expires_at.unwrap_or(Time::NEVER)),
             Given::Coins { .. } => (Text::default(), at),
         };
-        let details = Details { product, quantity: 1, country: Text::default(), access_only: false };
+        let details = Details::of(product);
         let mut snapshot =
             Snapshot::new("grant".into(), ChargeKind::Manual, at, Stamped { reliable: true, at, value: details });
         snapshot.token = Some((at, grant.customer.clone()));
@@ -104,17 +110,32 @@ impl Charge {
         self.standing.fulfilled.unwrap_or(self.snapshot.purchased_at < terms.opens_at)
     }
 
+    /// Whether it is booked as another charge, of this stream or of another.
+    fn is_booked_elsewhere(&self) -> bool {
+        self.withdrawn || self.standing.ceded_to.is_some()
+    }
+
     pub fn is_paid_for(&self) -> bool {
-        !self.withdrawn && !self.snapshot.details.value.access_only
+        !self.is_booked_elsewhere() && !self.snapshot.details.value.access_only
+    }
+
+    /// When something takes its access away, if anything does.
+    fn revoked_at(&self) -> Time {
+        let cuts = [self.standing.access_cut, refund::revoked_at(&self.snapshot, Time::NEVER)];
+        cuts.into_iter().flatten().min().unwrap_or(Time::NEVER)
+    }
+
+    fn pass(&self, terms: Option<&Terms>) -> Option<Pass> {
+        let days = terms?.access_days.filter(|_| self.snapshot.kind != ChargeKind::Period)?;
+        let length_ms = i64::from(days) * DAY_MS * self.snapshot.details.value.quantity;
+        Some(Pass { length_ms, revoked_at: self.revoked_at() })
     }
 
     fn access(&self, terms: Option<&Terms>) -> Option<(Time, Time)> {
-        let (snapshot, from) = (&self.snapshot, self.snapshot.access_from());
-        let days = terms.and_then(|terms| terms.access_days).filter(|_| snapshot.kind != ChargeKind::Period);
-        let runs_out = days.map(|days| from.plus(i64::from(days) * DAY_MS * snapshot.details.value.quantity));
-        let ends = [self.standing.access_cut, refund::revoked_at(snapshot, Time::NEVER), runs_out];
-        let until = ends.into_iter().flatten().fold(snapshot.access_until(), Time::min);
-        (from < until && !self.withdrawn).then_some((self.standing.early_start.unwrap_or(from), until))
+        let from = self.snapshot.access_from();
+        let runs_out = self.pass(terms).map_or(Time::NEVER, |pass| from.plus(pass.length_ms));
+        let until = self.snapshot.access_until().min(self.revoked_at()).min(runs_out);
+        (from < until && !self.is_booked_elsewhere()).then_some((self.standing.early_start.unwrap_or(from), until))
     }
 
     pub fn book(&mut self, purchase: Option<&Purchase>, history: &History) -> Result<Booking, FoldError> {
@@ -123,11 +144,13 @@ impl Charge {
         let Self { snapshot, standing, .. } = &*self;
         let details = &snapshot.details.value;
         let price = snapshot.price.as_ref().map(|price| &price.value).filter(|_| self.is_paid_for());
-        let sale = price.zip(terms.as_ref()).map(|(price, terms)| Sale::new(price, terms));
+        let is_in_doubt = standing.is_price_in_doubt || standing.may_be_a_test;
+        let sale = price.zip(terms.as_ref()).map(|(price, terms)| Sale::new(price, terms, is_in_doubt));
         let creator = product.and_then(|product| product.creator.as_ref()).or(standing.creator.as_ref());
 
         let mut steps = refund::steps(snapshot, standing.voided_at, standing.upgraded_at);
         steps.retain(|_| self.is_paid_for());
+        let is_upgraded = steps.last().is_some_and(|step| step.is_upgrade);
         let is_unshared = details.access_only && refund::revoked_at(snapshot, Time::NEVER).is_some();
         let refunded = if is_unshared { Ratio::ONE } else { refund::share_at(&steps, Time::NEVER) };
         let timeline = match terms.as_ref().filter(|terms| self.is_before_opening(terms)) {
@@ -140,13 +163,14 @@ impl Charge {
         };
         let is_booked = timeline.sold_at.is_some() || !timeline.steps.is_empty();
 
-        let record = ChargeRecord {
+        let mut record = ChargeRecord {
             key: self.key.clone(),
             reference: self.reference.clone(),
             environment: standing.environment,
             store: purchase.map(|purchase| purchase.store),
             app: purchase.map(|purchase| purchase.app.clone()).unwrap_or_default(),
             product: details.product.clone(),
+            listing: details.listing.clone(),
             kind: snapshot.kind,
             country: details.country.clone(),
             quantity: details.quantity,
@@ -155,6 +179,9 @@ impl Charge {
             creator: creator.cloned(),
             purchased_at: snapshot.purchased_at,
             access: self.access(terms.as_ref()),
+            pass: self.pass(terms.as_ref()),
+            awaits_renewal: standing.awaits_renewal,
+            is_paid_for: self.is_paid_for(),
             currency: price.map(|price| price.currency.clone()).unwrap_or_default(),
             gross: price.map(|price| price.gross),
             proceeds: sale.as_ref().map(|sale| sale.proceeds),
@@ -173,6 +200,12 @@ impl Charge {
             ..Label::new(EntryKind::Sale, record.purchased_at, record.environment, record.currency.clone())
         };
 
+        if standing.ceded_to.is_some() {
+            // Whoever looks for it, by its id or its customer, should find the charge that is booked.
+            record.reference = Text::default();
+            record.customer = None;
+        }
+
         let mut draft = Draft::default();
         let mut coin_value = 0;
         if let (Some(sale), Some(terms)) = (&sale, &terms) {
@@ -188,14 +221,14 @@ impl Charge {
                 None => {}
             }
         }
-        let mut booking = Booking { draft, record, lots: Vec::new(), bases: Vec::new(), is_booked };
+        let mut booking = Booking { draft, record, lots: Vec::new(), bases: Vec::new(), is_booked, is_upgraded };
         let coin_value = timeline.sold_at.map_or(0, |_| coin_value);
         self.book_lots(terms.as_ref(), &timeline, &label, coin_value, &mut booking)?;
         Ok(booking)
     }
 
     fn waits(&self, terms: Option<&Terms>, sale: Option<&Sale>, has_creator: bool, is_booked: bool) -> Vec<Wait> {
-        if self.grant.is_some() || self.withdrawn {
+        if self.grant.is_some() || self.is_booked_elsewhere() {
             return Vec::new();
         }
         let Some(terms) = terms else { return vec![Wait::Catalog] };
@@ -209,6 +242,8 @@ impl Charge {
             (Wait::Duration, gives_access && self.snapshot.kind == ChargeKind::Pass && terms.access_days.is_none()),
             (Wait::Owner, is_booked && self.holder().is_none()),
             (Wait::Creator, is_booked && !has_creator && terms.product.is_some_and(|product| product.needs_creator())),
+            (Wait::PriceConfirmation, is_booked && sale.is_some() && self.standing.is_price_in_doubt),
+            (Wait::SaleConfirmation, is_booked && self.standing.may_be_a_test),
         ];
         waits.into_iter().filter_map(|(wait, applies)| applies.then_some(wait)).collect()
     }
@@ -255,7 +290,10 @@ impl Charge {
             && !(is_period && promotional)
         {
             let quantity = self.snapshot.details.value.quantity;
-            grants.extend(product.grants.iter().map(|(wallet, coins)| (wallet.clone(), coins.strict_mul(quantity))));
+            let share = self.snapshot.proration.as_ref().map_or(Ratio::ONE, |proration| proration.value);
+            for (wallet, coins) in &product.grants {
+                grants.push((wallet.clone(), share.of(coins.strict_mul(quantity))));
+            }
             granting.expires_at = terms.and_then(|terms| self.coins_expire_at(terms)).unwrap_or(Time::NEVER);
         }
         for (wallet, _) in &grants {

@@ -2,14 +2,19 @@
 
 use super::FoldError;
 use super::charge::{Booking, Charge};
+use crate::Time;
+use crate::catalog::History;
 use crate::entry::Draft;
 use crate::money::Ratio;
 use crate::record::{Change, ChargeRecord, Effect, Lot, Output, Record, RefundChange, Wait};
 
+/// `now` is when the event was logged.
 pub fn give_out(
     charge: &Charge,
     before: Option<Booking>,
     after: Booking,
+    history: &History,
+    now: Time,
     draft: &mut Draft,
     output: &mut Output,
 ) -> Result<(), FoldError> {
@@ -39,7 +44,8 @@ pub fn give_out(
     let record = after.record;
     let was = old_record.as_ref().map_or(Ratio::ZERO, |old| old.refunded);
     if after.is_booked && charge.is_paid_for() && record.refunded != was {
-        output.effects.push(Effect::Announce(Change::Refund(Box::new(RefundChange {
+        let cause = if after.is_upgraded && record.refunded > was { Change::Upgrade } else { Change::Refund };
+        output.effects.push(Effect::Announce(cause(Box::new(RefundChange {
             environment: record.environment,
             store: record.store,
             customer: record.holder.clone(),
@@ -51,12 +57,9 @@ pub fn give_out(
             gross: record.gross,
         }))));
     }
-    if old_record.as_ref().and_then(access) != access(&record) {
-        let changes =
-            old_record.iter().chain([&record]).filter(|record| record.access.is_some()).filter_map(|record| {
-                Some(Change::Access(record.environment, record.store, record.product.clone(), record.customer.clone()?))
-            });
-        output.effects.extend(changes.map(Effect::Announce));
+    if old_record.as_ref().and_then(|old| access(old, now)) != access(&record, now) {
+        let with_access = old_record.iter().chain([&record]).filter(|record| record.access.is_some());
+        output.effects.extend(with_access.filter_map(|record| access_change(record, history)).map(Effect::Announce));
     }
     let restores = charge.snapshot.references.iter().filter(|reference| **reference != charge.reference);
     output.records.extend(restores.map(|id| Record::Restore { reference: id.clone(), charge: charge.key.clone() }));
@@ -67,9 +70,16 @@ pub fn give_out(
 }
 
 /// What the entitlements from a charge depend on.
-fn access(record: &ChargeRecord) -> Option<impl PartialEq> {
+fn access(record: &ChargeRecord, now: Time) -> Option<impl PartialEq> {
+    let (from, until) = record.access?;
     let is_listed = !record.waits.iter().any(Wait::is_unlisted);
-    Some((record.access?, &record.customer, &record.product, &record.creator, is_listed))
+    let is_overdue = record.awaits_renewal && until <= now;
+    Some((from, until, record.pass, is_overdue, &record.customer, &record.listing, &record.creator, is_listed))
+}
+
+fn access_change(record: &ChargeRecord, history: &History) -> Option<Change> {
+    let id = record.store.map_or(&record.listing.id, |store| history.listed_id(store, &record.listing));
+    Some(Change::Access(record.environment, record.store, id.clone(), record.customer.clone()?))
 }
 
 fn give_out_lots(before: Vec<Lot>, mut after: Vec<Lot>, output: &mut Output) {

@@ -5,6 +5,7 @@
 
 mod charge;
 mod difference;
+mod heirs;
 mod lasting;
 mod lot;
 mod refund;
@@ -16,16 +17,18 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use self::charge::Charge;
+use self::heirs::Heir;
 use self::standing::{Carry, Shared};
 use self::step::Step;
+use crate::access::AWAIT_RENEWAL_MS;
 use crate::catalog::History;
 use crate::entry::{Booked, Draft, Entry};
-use crate::event::{Bequest, Content, Event, Logged};
-use crate::fact::{ChargeKind, Snapshot, Status};
+use crate::event::{Content, Event, Logged};
+use crate::fact::{ChargeKind, Predecessor, Snapshot, Status};
 use crate::id::Purchase;
 use crate::record::{Acknowledgement, Effect, Output, Profile};
 use crate::time::DAY_MS;
-use crate::{Text, Time};
+use crate::{Environment, Text, Time};
 
 /// Raise this with any change to what the fold or a decoder gives out, or to the shape of `Stream`.
 pub const RULES: i32 = 2;
@@ -34,6 +37,10 @@ pub const RULES: i32 = 2;
 const RECENT_PERIODS: usize = 12;
 /// Google refunds a purchase that has not been acknowledged by then.
 const ACKNOWLEDGE_WITHIN_MS: i64 = 3 * DAY_MS;
+/// A prepaid plan that is shorter than this must be acknowledged within half its length.
+const SHORT_PLAN_MS: i64 = 7 * DAY_MS;
+/// The least time between two readings of a subscription whose renewal is overdue.
+const REREAD_AFTER_MS: i64 = 15_000;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FoldError {
@@ -58,18 +65,11 @@ pub struct Stream {
     voids: Vec<(Text, Time)>,
     status: Option<Status>,
     acknowledgement: Option<Acknowledgement>,
-    predecessor: Option<Text>,
+    /// With the earliest time at which this purchase is known to have followed it.
+    predecessor: Option<(Predecessor, Time)>,
     replaced_at: Option<Time>,
     heirs: Vec<Heir>,
     profile: Profile,
-}
-
-/// A purchase that took over from this one, and the owner and creator it was last told.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Heir {
-    stream: Uuid,
-    at: Time,
-    told: Bequest,
 }
 
 impl Stream {
@@ -81,7 +81,8 @@ impl Stream {
         let surplus = self.charges.len().saturating_sub(RECENT_PERIODS);
         let old = self.charges[..surplus].iter().take_while(|charge| charge.snapshot.kind == ChargeKind::Period);
         for Charge { snapshot, standing, .. } in self.charges.drain(..old.count()) {
-            let (horizon, carry) = self.dropped.get_or_insert_default();
+            let (horizon, carry) =
+                self.dropped.get_or_insert_with(|| (Time::default(), Carry::inherited(&self.shared)));
             *horizon = (*horizon).max(snapshot.purchased_at).max(snapshot.access_until());
             *horizon = (*horizon).max(snapshot.paid_until().unwrap_or_default());
             carry.pass(&snapshot, &standing);
@@ -98,7 +99,7 @@ impl Stream {
         self.purchase.as_ref()
     }
 
-    pub fn environment(&self) -> crate::Environment {
+    pub fn environment(&self) -> Environment {
         self.shared.environment
     }
 
@@ -107,9 +108,37 @@ impl Stream {
         self.shared.claimant.as_ref()
     }
 
-    /// The token that this purchase took over from.
-    pub fn predecessor(&self) -> Option<&Text> {
-        self.predecessor.as_ref()
+    pub fn predecessor(&self) -> Option<&Predecessor> {
+        self.predecessor.as_ref().map(|(predecessor, _)| predecessor)
+    }
+
+    /// The stream that books this transaction instead, if another does.
+    pub fn ceded_to(&self, reference: &Text) -> Option<Uuid> {
+        self.shared.ceded.iter().find(|(ceded, _)| ceded == reference).map(|(_, to)| *to)
+    }
+
+    /// Whether the store has shown only orders of the purchase, which do not say if it was a test.
+    pub fn lacks_stated_environment(&self) -> bool {
+        self.shared.was_seen_without_environment
+            && self.status.is_none()
+            && self.environment() == Environment::Production
+    }
+
+    /// What a further answer of the store's must be stamped later than.
+    pub fn last_stamp(&self) -> Option<Time> {
+        self.status.as_ref().map(|status| status.stamp)
+    }
+
+    /// When to ask the store whether the subscription was renewed: as it expires, and then less and less often.
+    pub fn reread_at(&self) -> Option<Time> {
+        let observed_at = self.status.as_ref()?.observed_at;
+        let awaiting = self.charges.iter().filter(|charge| charge.standing.awaits_renewal);
+        let expiry = awaiting.map(|charge| charge.snapshot.access_until()).min()?;
+        match observed_at.since(expiry) {
+            ..0 => Some(expiry),
+            overdue @ 0..AWAIT_RENEWAL_MS => Some(observed_at.plus(overdue.max(REREAD_AFTER_MS))),
+            _ => None,
+        }
     }
 
     /// The creator that a claim, an import or the purchase before this one has named.
@@ -129,9 +158,13 @@ impl Stream {
 
     /// When the store will refund the purchase unless it is acknowledged.
     pub fn acknowledge_by(&self) -> Option<Time> {
-        let status = self.status.filter(|status| !status.acknowledged)?;
-        let first = self.charges.first().filter(|charge| charge.standing.voided_at.is_none())?;
-        let deadline = first.snapshot.purchased_at.plus(ACKNOWLEDGE_WITHIN_MS);
+        let status = self.status.as_ref().filter(|status| !status.acknowledged)?;
+        let first = &self.charges.first().filter(|charge| charge.standing.voided_at.is_none())?.snapshot;
+        let within_ms = match first.paid_period.map(|(end, start)| end.since(start)) {
+            Some(length @ ..SHORT_PLAN_MS) if status.renewing.is_empty() => (length / 2).min(ACKNOWLEDGE_WITHIN_MS),
+            _ => ACKNOWLEDGE_WITHIN_MS,
+        };
+        let deadline = first.purchased_at.plus(within_ms);
         (status.observed_at < status.ends_at).then_some(deadline)
     }
 
@@ -168,7 +201,13 @@ impl Stream {
 
     /// No charge gives access beyond this.
     fn ends_at(&self) -> Time {
-        self.status.map(|status| status.ends_at).into_iter().chain(self.replaced_at).min().unwrap_or(Time::NEVER)
+        self.status
+            .as_ref()
+            .map(|status| status.ends_at)
+            .into_iter()
+            .chain(self.replaced_at)
+            .min()
+            .unwrap_or(Time::NEVER)
     }
 
     /// Checks that something that happened at `at` cannot concern a dropped period.

@@ -28,7 +28,13 @@ impl Timeline {
         let mut share = self.opening_share;
         self.steps.iter().map(move |step| {
             let before = std::mem::replace(&mut share, step.share);
-            let kind = if step.share > before { EntryKind::Refund } else { EntryKind::RefundReversal };
+            let kind = if step.is_upgrade {
+                EntryKind::Upgrade
+            } else if step.share > before {
+                EntryKind::Refund
+            } else {
+                EntryKind::RefundReversal
+            };
             (kind, step.at, before, step.share)
         })
     }
@@ -42,10 +48,12 @@ pub struct Sale {
     pub estimated: bool,
     /// Tax is taken as nothing until the catalog has its rate.
     pub lacks_tax_rate: bool,
+    /// Its price, or that it was a sale at all, has yet to be confirmed.
+    pub is_in_doubt: bool,
 }
 
 impl Sale {
-    pub fn new(price: &Price, terms: &Terms) -> Self {
+    pub fn new(price: &Price, terms: &Terms, is_in_doubt: bool) -> Self {
         let gross = price.gross;
         let tax = price.tax.or(terms.tax.map(|rate| gross - rate.net_of(gross)));
         let net = gross - tax.unwrap_or(0);
@@ -55,6 +63,7 @@ impl Sale {
             proceeds: price.proceeds.unwrap_or_else(|| terms.commission.complement().of(net)),
             estimated: price.proceeds.is_none(),
             lacks_tax_rate: tax.is_none() && gross > 0,
+            is_in_doubt,
         }
     }
 
@@ -81,14 +90,14 @@ impl Sale {
         }
     }
 
-    /// Books a creator's share of the proceeds. It stays held while a rate that it needs is missing.
+    /// Books a creator's share of the proceeds. It stays held while a rate is missing, or the sale is in doubt.
     pub fn book_earning(&self, creator: &Text, terms: &Terms, timeline: &Timeline, label: &Label, draft: &mut Draft) {
         let Some(share) = terms.creator_share else { return };
         let (unit, rate) = match &terms.exchange {
             Exchange::At(currency, rate) => (currency.clone(), *rate),
             Exchange::NotNeeded | Exchange::Missing => (label.unit.clone(), Ratio::ONE),
         };
-        let is_final = !self.lacks_tax_rate && terms.exchange != Exchange::Missing;
+        let is_final = !self.lacks_tax_rate && !self.is_in_doubt && terms.exchange != Exchange::Missing;
         let payable_at = if is_final { label.effective_at.plus(terms.hold_ms) } else { Time::NEVER };
         let label = Label { unit, creator: creator.clone(), payable_at: Some(payable_at), ..label.clone() };
         let earning = rate.of(share.of(self.proceeds));

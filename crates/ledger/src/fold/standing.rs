@@ -1,10 +1,12 @@
 //! What a charge takes from the rest of its stream: its owner, its creator, and what cuts it short.
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
+use super::Stream;
 use super::charge::Charge;
 use super::refund;
-use crate::event::Bequest;
+use crate::event::{Bequest, PaidService};
 use crate::fact::{ChargeKind, Snapshot};
 use crate::time::{DAY_MS, HOUR_MS};
 use crate::{Environment, Text, Time};
@@ -14,6 +16,8 @@ const YEAR_OF_SERVICE_MS: i64 = 365 * DAY_MS - 12 * HOUR_MS;
 const LONGEST_GAP_MS: i64 = 60 * DAY_MS;
 /// How far the database's clock may be behind a store's before a new purchase has to wait for it.
 const LONGEST_SKEW_MS: i64 = DAY_MS;
+/// Apple collects a renewal up to a day before its period begins. The hour is for a change of daylight-saving time.
+const EARLIEST_RENEWAL_MS: i64 = DAY_MS + HOUR_MS;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
@@ -29,6 +33,11 @@ pub struct Standing {
     pub early_start: Option<Time>,
     pub access_cut: Option<Time>,
     pub fulfilled: Option<bool>,
+    pub awaits_renewal: bool,
+    /// The stream that books it instead.
+    pub ceded_to: Option<Uuid>,
+    pub is_price_in_doubt: bool,
+    pub may_be_a_test: bool,
 }
 
 /// What bears on every charge of a stream, however old.
@@ -41,6 +50,12 @@ pub struct Shared {
     pub claimed_creator: Option<Text>,
     pub transfers: Vec<(Time, Text)>,
     pub fulfilled: Vec<(Text, bool)>,
+    /// Transaction ids, each with the stream that books it.
+    pub ceded: Vec<(Text, Uuid)>,
+    /// The transaction and order ids that have been vouched for.
+    pub confirmed: Vec<Text>,
+    /// The store has shown an order without saying whether the purchase was a test.
+    pub was_seen_without_environment: bool,
 }
 
 impl Shared {
@@ -58,34 +73,64 @@ impl Shared {
     }
 }
 
+/// A period that the customer began, rather than the store.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Choice {
+    product: Text,
+    at: Time,
+    paid_until: Time,
+}
+
+impl Choice {
+    fn of(charge: &Snapshot) -> Option<Self> {
+        let paid_until = charge.paid_until().filter(|_| charge.chosen || charge.is_upgrade)?;
+        Some(Self { product: charge.product().clone(), at: charge.purchased_at, paid_until })
+    }
+
+    /// Whether `later` is a renewal of the old plan, which had been collected when this choice was made.
+    fn replaces(&self, later: &Snapshot) -> bool {
+        let is_renewal = later.kind == ChargeKind::Period && !later.chosen && !later.is_upgrade;
+        let was_collected = (0..=EARLIEST_RENEWAL_MS).contains(&later.purchased_at.since(self.at));
+        is_renewal && was_collected && later.purchased_at < self.paid_until && *later.product() != self.product
+    }
+}
+
 /// What earlier charges hand on to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Carry {
     owner: Option<Text>,
     creator: Option<Text>,
-    served_ms: i64,
-    paid_until: Time,
-    access_until: Time,
+    pub service: PaidService,
+    last_choice: Option<Choice>,
 }
 
 impl Carry {
+    /// What the first charge of a stream starts from.
+    pub fn inherited(shared: &Shared) -> Self {
+        let service = shared.inherited.as_ref().and_then(|(_, bequest)| bequest.service);
+        Self { service: service.unwrap_or_default(), ..Self::default() }
+    }
+
     /// Whether a charge that begins at `start` comes after a year of paid service.
     fn second_year(&self, start: Time) -> bool {
-        self.served_ms >= YEAR_OF_SERVICE_MS && start.since(self.access_until) <= LONGEST_GAP_MS
+        self.service.served_ms >= YEAR_OF_SERVICE_MS && start.since(self.service.access_until) <= LONGEST_GAP_MS
     }
 
     pub fn pass(&mut self, charge: &Snapshot, standing: &Standing) {
-        (self.owner, self.creator) = (standing.owner.clone(), standing.creator.clone());
+        self.owner = standing.owner.clone();
+        self.creator = standing.creator.clone();
+        self.last_choice = Choice::of(charge).or(self.last_choice.take());
         let Some((end, start)) = charge.paid_period else { return };
-        if start.since(self.access_until) > LONGEST_GAP_MS {
-            self.served_ms = 0;
+        let service = &mut self.service;
+        if start.since(service.access_until) > LONGEST_GAP_MS {
+            service.served_ms = 0;
         }
         let end = end.min(standing.upgraded_at.unwrap_or(end));
         if !charge.is_free() {
-            self.served_ms += end.since(start.max(self.paid_until)).max(0);
-            self.paid_until = self.paid_until.max(end);
+            service.served_ms += end.since(start.max(service.paid_until)).max(0);
+            service.paid_until = service.paid_until.max(end);
         }
-        self.access_until = self.access_until.max(standing.upgraded_at.unwrap_or(charge.access_until()));
+        service.access_until = service.access_until.max(standing.upgraded_at.unwrap_or(charge.access_until()));
     }
 }
 
@@ -96,54 +141,96 @@ fn upgrades(old: &Snapshot, new: &Snapshot) -> bool {
     new.purchased_at > old.purchased_at && (new.is_upgrade || old.was_upgraded || switched)
 }
 
+/// The periods after `this`, less any renewal that it has replaced.
+fn successors<'a>(this: &'a Snapshot, later: &'a [Charge]) -> impl Iterator<Item = &'a Snapshot> {
+    let choice = Choice::of(this);
+    let periods = later.iter().map(|charge| &charge.snapshot).take_while(|_| this.kind == ChargeKind::Period);
+    periods.filter(move |next| !choice.as_ref().is_some_and(|choice| choice.replaces(next)))
+}
+
+/// When an upgrade ended the period. One that was made before the period began ends it at its start.
+fn upgraded_at(this: &Snapshot, later: &[Charge], carry: &Carry) -> Option<Time> {
+    if carry.last_choice.as_ref().is_some_and(|choice| choice.replaces(this)) {
+        return Some(this.purchased_at);
+    }
+    let mut overlapping = successors(this, later).take_while(|next| next.purchased_at < this.access_until());
+    let by_successor = overlapping.find(|next| upgrades(this, next)).map(|next| next.purchased_at);
+    by_successor.or(this.upgraded_at.map(|at| at.max(this.purchased_at)))
+}
+
+/// What the voids of a charge's order have taken from it.
+struct Voided {
+    money_at: Option<Time>,
+    access_at: Option<Time>,
+}
+
+/// A void states no amount. It is of everything, unless the order shows a partial refund of its time. That of an order
+/// with several lines may be another line's, so the store's own expiry says whose access it ended.
+fn voided(this: &Snapshot, stream: &Stream) -> Voided {
+    let voids = stream.voids.iter().filter(|(id, _)| *id == this.id).map(|(_, at)| *at);
+    let lines = || stream.charges.iter().map(|charge| &charge.snapshot).filter(|line| line.id == this.id);
+    let is_partial =
+        |at: Time| this.kind == ChargeKind::Period && lines().any(|line| refund::is_partly_refunded_at(line, at));
+    let money_at = voids.clone().find(|at| !is_partial(*at));
+    let access_at = voids.min().and_then(|first| if lines().count() > 1 { money_at } else { Some(first) });
+    Voided { money_at, access_at }
+}
+
 /// Only a renewal is really dated ahead. Anything else that is has been bought, and shows that the clocks differ.
 fn early_start(charge: &Charge, carry: &Carry) -> Option<Time> {
     let snapshot = &charge.snapshot;
-    let is_renewal = carry.access_until >= snapshot.access_from() && !snapshot.chosen && !snapshot.is_upgrade;
+    let is_renewal = carry.service.access_until >= snapshot.access_from() && !snapshot.chosen && !snapshot.is_upgrade;
     let is_ahead = (1..=LONGEST_SKEW_MS).contains(&snapshot.access_from().since(charge.recorded_at));
     (is_ahead && !is_renewal).then_some(charge.recorded_at)
 }
 
-/// The standing of each of `charges`, which are in order of purchase. No access outlasts `ends_at`.
-pub fn derive(
-    charges: &[Charge],
-    shared: &Shared,
-    mut carry: Carry,
-    voids: &[(Text, Time)],
-    ends_at: Time,
-) -> Vec<Standing> {
-    let standing = |(index, charge): (usize, &Charge)| {
-        let this = &charge.snapshot;
-        let later = || charges[index + 1..].iter().map(|charge| &charge.snapshot);
-        let token = this.token.as_ref().map(|(_, token)| token);
-        let owner = shared.transferee_before(this.purchased_at).or(token).or(carry.owner.as_ref());
-        let owner = owner.or(shared.default_owner()).cloned();
+/// `later` are the stream's charges after this one.
+fn standing(charge: &Charge, later: &[Charge], carry: &Carry, stream: &Stream) -> Standing {
+    let this = &charge.snapshot;
+    let shared = &stream.shared;
+    let token = this.token.as_ref().map(|(_, token)| token);
+    let owner = shared.transferee_before(this.purchased_at).or(token).or(carry.owner.as_ref());
+    let owner = owner.or(shared.default_owner()).cloned();
 
-        let until = this.access_until();
-        let is_period = this.kind == ChargeKind::Period;
-        let overlapping = later().take_while(|next| is_period && next.purchased_at < until);
-        let upgraded_at = overlapping.into_iter().find(|next| upgrades(this, next)).map(|next| next.purchased_at);
-        let voided_at = voids.iter().find(|(id, _)| *id == this.id).map(|(_, at)| *at);
-        // A grace period or an extension lasts only until the next period begins.
-        let next_period = later().find(|next| is_period && next.line == this.line);
-        let superseded_at = next_period.map(|next| next.access_from().max(this.paid_until().unwrap_or_default()));
-        let cuts = [upgraded_at, voided_at, superseded_at, Some(ends_at)];
+    let upgraded_at = upgraded_at(this, later, carry);
+    let voided = voided(this, stream);
+    // A grace period or an extension lasts only until the next period begins.
+    let next_period = successors(this, later).find(|next| next.line == this.line);
+    let superseded_at = next_period.map(|next| next.access_from().max(this.paid_until().unwrap_or_default()));
+    let cuts = [upgraded_at, voided.access_at, superseded_at, Some(stream.ends_at())];
+    let access_cut = cuts.into_iter().flatten().min().filter(|cut| *cut < this.access_until());
+    let is_renewing = stream.status.as_ref().is_some_and(|status| status.renewing.contains(&this.line));
+    let has_ended = next_period.is_some() || voided.access_at.is_some() || stream.replaced_at.is_some();
 
-        let is_named = |reference: &Text| *reference == this.id || this.references.contains(reference);
-        let standing = Standing {
-            environment: shared.environment,
-            user: shared.transferee_before(Time::NEVER).cloned().or_else(|| owner.clone()),
-            owner,
-            creator: charge.named_creator.as_ref().or(carry.creator.as_ref()).or(shared.default_creator()).cloned(),
-            second_year: is_period && carry.second_year(this.purchased_at),
-            upgraded_at,
-            voided_at,
-            early_start: early_start(charge, &carry),
-            access_cut: cuts.into_iter().flatten().min().filter(|cut| *cut < until),
-            fulfilled: shared.fulfilled.iter().rev().find(|(reference, _)| is_named(reference)).map(|(_, done)| *done),
-        };
-        carry.pass(this, &standing);
-        standing
+    Standing {
+        environment: shared.environment,
+        user: shared.transferee_before(Time::NEVER).cloned().or_else(|| owner.clone()),
+        owner,
+        creator: charge.named_creator.as_ref().or(carry.creator.as_ref()).or(shared.default_creator()).cloned(),
+        second_year: this.kind == ChargeKind::Period && carry.second_year(this.purchased_at),
+        upgraded_at,
+        voided_at: voided.money_at,
+        early_start: early_start(charge, carry),
+        access_cut,
+        fulfilled: shared.fulfilled.iter().rfind(|(reference, _)| this.is_named(reference)).map(|(_, done)| *done),
+        awaits_renewal: is_renewing && !has_ended,
+        ceded_to: shared.ceded.iter().find(|(reference, _)| this.is_named(reference)).map(|(_, to)| *to),
+        is_price_in_doubt: this.is_price_uncertain && !shared.confirmed.iter().any(|id| this.is_named(id)),
+        may_be_a_test: stream.lacks_stated_environment() && shared.confirmed.is_empty(),
+    }
+}
+
+/// The standing of each of the stream's charges, which are in order of purchase, and what they hand on.
+pub fn derive(stream: &Stream) -> (Vec<Standing>, Carry) {
+    let mut carry = match &stream.dropped {
+        Some((_, carry)) => carry.clone(),
+        None => Carry::inherited(&stream.shared),
     };
-    charges.iter().enumerate().map(standing).collect()
+    let mut standings = Vec::with_capacity(stream.charges.len());
+    for (index, charge) in stream.charges.iter().enumerate() {
+        let standing = standing(charge, &stream.charges[index + 1..], &carry, stream);
+        carry.pass(&charge.snapshot, &standing);
+        standings.push(standing);
+    }
+    (standings, carry)
 }

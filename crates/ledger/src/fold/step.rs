@@ -3,13 +3,13 @@
 use uuid::Uuid;
 
 use super::charge::{self, Booking, Charge};
-use super::{FoldError, Heir, Stream, difference, lasting, standing};
+use super::{FoldError, Stream, difference, heirs, lasting, standing};
 use crate::catalog::History;
 use crate::entry::{Account, Amounts, Draft, Entry, EntryKind, Label};
-use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, Payout, PostedReport};
-use crate::fact::{ChargeKind, Fact, Lookup, Snapshot, Status, TokenKind, Unhandled};
-use crate::record::{Acknowledgement, Change, Effect, Output, Profile, Record};
-use crate::{Environment, Text, Time, id};
+use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, PaidService, Payout, PostedReport};
+use crate::fact::{ChargeKind, Fact, Snapshot, Status, TokenKind, Unhandled};
+use crate::record::{Acknowledgement, Change, Effect, Forward, Forwarding, Output, Profile, Record};
+use crate::{Environment, Text, Time};
 
 pub struct Step<'a> {
     id: Uuid,
@@ -36,28 +36,39 @@ impl<'a> Step<'a> {
     }
 
     pub fn run(mut self) -> Result<Vec<Entry>, FoldError> {
-        let (shared, ends_at, predecessor) =
-            (self.stream.shared.clone(), self.stream.ends_at(), self.stream.predecessor.is_some());
+        let shared = self.stream.shared.clone();
+        let ends_at = self.stream.ends_at();
+        let had_predecessor = self.stream.predecessor.is_some();
+        let had_status = self.stream.status.is_some();
         match &self.event.content {
             Content::Facts(facts) => facts.iter().try_for_each(|fact| self.take_fact(fact))?,
             Content::Own(event) => self.take_event(event)?,
         }
-        if self.stream.shared != shared {
+        let learnt_environment = shared.was_seen_without_environment && self.stream.status.is_some() != had_status;
+        if self.stream.shared != shared || learnt_environment {
             self.stream.reach(Time::EPOCH)?;
         }
         if self.stream.ends_at() != ends_at {
             self.stream.reach(ends_at.min(self.stream.ends_at()))?;
         }
-        self.derive_standings()?;
+        let service = self.derive_standings()?;
         for (key, before) in std::mem::take(&mut self.touched) {
             let charge = self.stream.charges.iter_mut().rfind(|charge| charge.key == key).expect("charges stay");
             let after = charge.book(self.stream.purchase.as_ref(), self.history)?;
-            difference::give_out(charge, before, after, &mut self.draft, self.output)?;
+            difference::give_out(
+                charge,
+                before,
+                after,
+                self.history,
+                self.event.recorded_at,
+                &mut self.draft,
+                self.output,
+            )?;
         }
-        if !predecessor {
-            self.look_for_owner();
+        if !had_predecessor {
+            self.output.effects.extend(self.stream.look_for_owner());
         }
-        self.tell_heirs();
+        self.output.effects.extend(self.stream.tell_heirs(self.id, self.event.n, service));
         self.acknowledge();
 
         let entries = self.draft.netted();
@@ -79,7 +90,7 @@ impl<'a> Step<'a> {
     }
 
     fn find(&self, key: &Text) -> Option<usize> {
-        self.stream.charges.iter().rposition(|charge| charge.key == *key)
+        self.stream.charges.iter().rposition(|charge| charge.key == *key || charge.other_keys.contains(key))
     }
 
     /// The charge that a command relied on.
@@ -95,19 +106,20 @@ impl<'a> Step<'a> {
         self.stream.charges.push(charge);
     }
 
-    fn derive_standings(&mut self) -> Done {
+    /// Returns how long the subscription has been paid for in all.
+    fn derive_standings(&mut self) -> Result<PaidService, FoldError> {
         let stream = &mut *self.stream;
         stream.charges.sort_by(|a, b| (a.snapshot.purchased_at, &a.key).cmp(&(b.snapshot.purchased_at, &b.key)));
-        let carry = stream.dropped.as_ref().map(|(_, carry)| carry.clone()).unwrap_or_default();
-        let standings = standing::derive(&stream.charges, &stream.shared, carry, &stream.voids, stream.ends_at());
+        let (standings, carry) = standing::derive(stream);
         for (index, standing) in standings.into_iter().enumerate() {
             if self.stream.charges[index].standing != standing {
+                self.output.effects.extend(heirs::tell_of_upgrade(&self.stream.charges[index], &standing));
                 let epoch = self.event.epoch;
                 let charge = self.touch(index)?;
                 (charge.standing, charge.epoch) = (standing, epoch);
             }
         }
-        Ok(())
+        Ok(carry.service)
     }
 
     fn take_fact(&mut self, fact: &Fact) -> Done {
@@ -115,15 +127,16 @@ impl<'a> Step<'a> {
         match fact {
             Fact::Purchase(purchase) => drop(stream.purchase.get_or_insert_with(|| purchase.clone())),
             Fact::Sandbox => stream.shared.environment = Environment::Sandbox,
-            Fact::Charge(snapshot) if snapshot.kind == ChargeKind::Lasting => self.take_lasting(snapshot)?,
-            Fact::Charge(snapshot) => self.take_snapshot(snapshot, Snapshot::merge)?,
+            Fact::EnvironmentUnknown => stream.shared.was_seen_without_environment = true,
+            Fact::BelongsTo(to) => self.forward(*to, Forwarding::Event(self.event.n)),
+            Fact::Charge(snapshot) => self.take_charge(snapshot)?,
             Fact::Void { charge, at } => {
                 if !stream.charges.iter().any(|known| known.snapshot.id == *charge) {
                     stream.reach(Time::EPOCH)?;
                 }
                 stream.voids.push((charge.clone(), *at));
                 stream.voids.sort();
-                stream.voids.dedup_by(|later, first| later.0 == first.0);
+                stream.voids.dedup();
             }
             Fact::Changed(lookup) => {
                 let environment = stream.shared.environment;
@@ -131,23 +144,17 @@ impl<'a> Step<'a> {
                 self.output.effects.extend(stream.purchase.clone().map(look_up));
             }
             Fact::Status(status) => {
-                let known = stream.status.unwrap_or(*status);
-                let (acknowledged, consumed) =
-                    (known.acknowledged || status.acknowledged, known.consumed || status.consumed);
-                stream.status = Some(Status { acknowledged, consumed, ..known.max(*status) });
+                let known = stream.status.take().unwrap_or_else(|| status.clone());
+                let acknowledged = known.acknowledged || status.acknowledged;
+                let consumed = known.consumed || status.consumed;
+                stream.status = Some(Status { acknowledged, consumed, ..known.max(status.clone()) });
             }
             Fact::Follows { predecessor, at, replaces, owner } => {
                 if owner.is_some() {
                     self.inherit(0, Bequest { owner: owner.clone(), ..Bequest::default() });
                 }
-                let Some(predecessor) = predecessor else { return Ok(()) };
-                let stream = &mut *self.stream;
-                if let (None, Some(purchase)) = (stream.predecessor.replace(predecessor.clone()), &stream.purchase) {
-                    self.output.effects.push(Effect::Relay {
-                        stream: id::google_stream(&purchase.app, predecessor),
-                        key: id::derive(&["succeeded", &self.id.to_string()]),
-                        event: Event::Succeeded { heir: self.id, at: *at, replaced: *replaces }.into(),
-                    });
+                if let Some(predecessor) = predecessor {
+                    self.output.effects.extend(self.stream.follow(self.id, predecessor, *at, *replaces));
                 }
             }
             Fact::RefundRequested(request) => {
@@ -170,6 +177,36 @@ impl<'a> Step<'a> {
         }
     }
 
+    fn forward(&mut self, to: Uuid, what: Forwarding) {
+        self.output.effects.push(Effect::Forward(Forward { from: self.id, to, what }));
+    }
+
+    fn take_charge(&mut self, snapshot: &Snapshot) -> Done {
+        for reference in &snapshot.references {
+            let charges = &self.stream.charges;
+            let known = charges.iter().rfind(|charge| charge.snapshot.references.contains(reference));
+            if let Some(to) = self.stream.ceded_to(reference).or(known.and_then(|charge| charge.standing.ceded_to)) {
+                self.forward(to, Forwarding::Charge(reference.clone()));
+            } else if known.is_none()
+                && let Some(purchase) = &self.stream.purchase
+            {
+                self.output.effects.push(Effect::Sold { store: purchase.store, reference: reference.clone() });
+            }
+        }
+        // A payload that does not say its type looks like a consumable's.
+        let is_lasting = self.stream.lasting.iter().any(|seen| seen.references == snapshot.references);
+        if snapshot.kind == ChargeKind::Lasting || is_lasting {
+            return self.take_lasting(snapshot);
+        }
+        let key = charge::key(snapshot);
+        if self.find(&key).is_none()
+            && let Some(same) = self.stream.charges.iter_mut().rfind(|charge| charge.snapshot.is_same_payment(snapshot))
+        {
+            same.other_keys.push(key);
+        }
+        self.take_snapshot(snapshot, Snapshot::merge)
+    }
+
     fn take_snapshot(&mut self, snapshot: &Snapshot, combine: fn(&mut Snapshot, &Snapshot)) -> Done {
         let epoch = self.event.epoch;
         let began = |snapshot: &Snapshot| snapshot.access_from().min(snapshot.paid_until().unwrap_or(Time::NEVER));
@@ -189,6 +226,13 @@ impl<'a> Step<'a> {
 
     fn take_lasting(&mut self, snapshot: &Snapshot) -> Done {
         lasting::record(&mut self.stream.lasting, snapshot);
+        let is_mistaken = |known: &Snapshot| known.kind == ChargeKind::OneTime && known.is_same_payment(snapshot);
+        if let Some(index) = self.stream.charges.iter().position(|charge| is_mistaken(&charge.snapshot)) {
+            let mistaken = &mut self.touch(index)?.snapshot;
+            mistaken.kind = ChargeKind::Lasting;
+            let mistaken = mistaken.clone();
+            lasting::record(&mut self.stream.lasting, &mistaken);
+        }
         for index in 0..self.stream.charges.len() {
             if self.stream.charges[index].snapshot.kind == ChargeKind::Lasting {
                 self.touch(index)?.withdrawn = true;
@@ -219,19 +263,36 @@ impl<'a> Step<'a> {
                 }
             }
             Event::Succeeded { heir, at, replaced } => {
-                stream.heirs.push(Heir { stream: *heir, at: *at, told: Bequest::default() });
+                stream.add_heir(*heir, Some(*at));
                 stream.replaced_at = stream.replaced_at.into_iter().chain(replaced.then_some(*at)).min();
             }
             Event::Inherited { bequest, revision } => self.inherit(*revision, bequest.clone()),
             Event::Acknowledged {} => {
                 // It was consumed too, if that was due.
-                stream.status = stream.status.map(|status| Status { acknowledged: true, consumed: true, ..status });
+                stream.status =
+                    stream.status.take().map(|status| Status { acknowledged: true, consumed: true, ..status });
             }
             Event::CreatorNamed { creator } => {
                 stream.shared.claimed_creator.get_or_insert_with(|| creator.clone());
             }
             Event::Claimed(claim) => self.take_claim(claim)?,
             Event::Fulfilled { reference, fulfilled } => stream.shared.fulfilled.push((reference.clone(), *fulfilled)),
+            Event::Ceded { reference, to } => {
+                stream.shared.ceded.push((reference.clone(), *to));
+                stream.add_heir(*to, None);
+                self.forward(*to, Forwarding::Charge(reference.clone()));
+            }
+            Event::Upgraded { reference, at } => {
+                stream.reach(Time::EPOCH)?;
+                for index in 0..self.stream.charges.len() {
+                    if self.stream.charges[index].snapshot.is_named(reference) {
+                        let upgraded_at = &mut self.touch(index)?.snapshot.upgraded_at;
+                        *upgraded_at = Some(upgraded_at.map_or(*at, |known| known.min(*at)));
+                    }
+                }
+            }
+            Event::Confirmed { reference } => stream.shared.confirmed.push(reference.clone()),
+            Event::MovedToSandbox { .. } => stream.shared.environment = Environment::Sandbox,
             Event::Granted(grant) => {
                 stream.shared.environment = grant.environment;
                 self.add(Charge::granted(grant, now));
@@ -324,41 +385,6 @@ impl<'a> Step<'a> {
         self.output.records.push(Record::Payout { payout: payout.clone(), failure });
     }
 
-    /// A purchase that names no owner may follow one that the log has never heard of, but the store has.
-    fn look_for_owner(&mut self) {
-        let Stream { purchase: Some(purchase), predecessor: Some(predecessor), charges, .. } = &*self.stream else {
-            return;
-        };
-        if charges.iter().all(|charge| charge.standing.owner.is_none()) {
-            let purchase = id::Purchase { id: predecessor.clone(), ..purchase.clone() };
-            let lookup = Lookup { kind: TokenKind::Subscription, order: None, is_partial_refund: false };
-            self.output.effects.push(Effect::LookUp { purchase, environment: self.stream.environment(), lookup });
-        }
-    }
-
-    fn tell_heirs(&mut self) {
-        let Stream { heirs, shared, charges, .. } = &mut *self.stream;
-        let last = charges.last().map(|charge| &charge.standing);
-        for heir in heirs {
-            let owner = shared.transferee_before(heir.at).or(last.and_then(|last| last.owner.as_ref()));
-            let creator = last.and_then(|last| last.creator.as_ref());
-            let news = Bequest {
-                owner: owner.or(shared.default_owner()).cloned(),
-                creator: creator.or(shared.default_creator()).cloned(),
-                transferred: shared.transferee_before(heir.at).is_some(),
-            };
-            if heir.told != news {
-                heir.told = news.clone();
-                let (names, revision) = ([self.id.to_string(), heir.stream.to_string()], self.event.n);
-                self.output.effects.push(Effect::Relay {
-                    stream: heir.stream,
-                    key: id::derive(&["inherited", &names[0], &names[1], &revision.to_string()]),
-                    event: Event::Inherited { bequest: news, revision }.into(),
-                });
-            }
-        }
-    }
-
     fn acknowledge(&mut self) {
         let due = self.acknowledgement_due();
         if due != self.stream.acknowledgement {
@@ -369,7 +395,7 @@ impl<'a> Step<'a> {
 
     fn acknowledgement_due(&self) -> Option<Acknowledgement> {
         let stream = &*self.stream;
-        let status = stream.status.filter(|status| status.observed_at < status.ends_at)?;
+        let status = stream.status.as_ref().filter(|status| status.observed_at < status.ends_at)?;
         let purchase = stream.purchase.as_ref()?;
         let last = stream.charges.last()?;
         let mut consume = status.kind == TokenKind::OneTime;

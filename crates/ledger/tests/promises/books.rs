@@ -35,7 +35,7 @@ pub fn stamped<T>(at: Time, value: T) -> Stamped<T> {
 
 /// A charge as the store shows it at `seen`. A period lasts 30 days.
 pub fn snapshot(id: &str, kind: ChargeKind, product: &str, bought: Time, seen: Time) -> Snapshot {
-    let details = Details { product: product.into(), quantity: 1, country: "US".into(), access_only: false };
+    let details = Details { country: "US".into(), ..Details::of(product.into()) };
     let end = (kind == ChargeKind::Period).then(|| bought.plus(30 * DAY_MS));
     Snapshot {
         references: vec![id.into()],
@@ -47,7 +47,13 @@ pub fn snapshot(id: &str, kind: ChargeKind, product: &str, bought: Time, seen: T
 }
 
 pub fn refund(at: Time, percent: i64) -> Vec<Statement> {
-    vec![Statement { refunded_at: at, share: Ratio::share(percent, 100), stated_at: at, revokes: true }]
+    vec![Statement {
+        refunded_at: at,
+        share: Ratio::share(percent, 100),
+        stated_at: at,
+        revokes: true,
+        is_guess: false,
+    }]
 }
 
 #[derive(Default)]

@@ -4,6 +4,8 @@ use actix_web::http::StatusCode;
 use actix_web::{get, post};
 use serde::Deserialize;
 use tillbook_ledger::event::RefundAnswer;
+use tillbook_service::commands::attention::Reasoned;
+use tillbook_service::commands::doubts::Moved;
 use tillbook_service::keys::Role::*;
 use tillbook_service::page::{Page, Paging};
 use tillbook_service::reads::entries::CoinChange;
@@ -24,7 +26,7 @@ struct InState {
 }
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(history).service(charges).service(purchase).service(delivery);
+    config.service(history).service(charges).service(purchase).service(move_to_sandbox).service(delivery);
     config.service(refund_requests).service(answer_refund_request);
 }
 
@@ -70,6 +72,22 @@ async fn purchase(call: Call) -> Reply {
     input.either_books()?;
     let id = input.id()?;
     ok(input.service().await?.purchase(&id)).await
+}
+
+/// Rebook in the sandbox a Google purchase that may have been a licence tester's
+#[utoipa::path(
+    tag = "Support",
+    params(("id" = String, Path, min_length = 1)),
+    request_body = Reasoned,
+    responses((status = 200, description = "The purchase is in the sandbox's books", body = Moved))
+)]
+#[post("/v1/purchases/{id}/sandbox")]
+async fn move_to_sandbox(call: Call) -> Reply {
+    let mut input = call.allow(&[Finance])?;
+    let id = input.id()?;
+    let body = input.json().await?;
+    let (service, context) = input.command().await?;
+    ok(service.move_to_sandbox(context, &id, body)).await
 }
 
 /// Read a notification as it came, by its notificationUUID or messageId

@@ -85,7 +85,10 @@ fn step(event: &EventView, at: tillbook_ledger::Time) -> Step {
         event.delivery_id.as_ref().map_or(text(&name), |id| Value::Link(name.clone(), href("delivery", &[("id", id)])));
     let mut head = vec![Value::Id(format!("#{}", event.n)), kind, moment(at)];
     head.extend(event.actor.as_ref().map(|actor| text(format!("by {actor}"))));
-    let is_refund = event.entries.iter().any(|entry| entry.kind == EntryKind::Refund && money::is_wallet(&entry.unit));
+    let is_refund = event
+        .entries
+        .iter()
+        .any(|entry| matches!(entry.kind, EntryKind::Refund | EntryKind::Upgrade) && money::is_wallet(&entry.unit));
     head.extend(is_refund.then(|| Value::Link("Follow the coins".into(), "#where-the-coins-went".into())));
     Step { head, entries: event.entries.iter().map(entry_line).collect() }
 }

@@ -9,6 +9,7 @@ use tillbook_postgres::{Lock, Tx};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::doubts::confirmation;
 use super::{Context, required_reason};
 use crate::keys::{Caller, Role};
 use crate::reads::attention::{Concern, Work};
@@ -60,7 +61,9 @@ impl Service {
         match &concern.work {
             Some(Work::Jobs(selection)) => connection.retry_jobs(selection).await?,
             Some(Work::Stream(set_aside)) => connection.retry_stream(set_aside.stream).await?,
-            None => return Err(Code::NothingToRetry.because(format!("trying again cannot help: {}", concern.detail))),
+            Some(Work::Doubt { .. }) | None => {
+                return Err(Code::NothingToRetry.because(format!("trying again cannot help: {}", concern.detail)));
+            }
         }
         self.wake.jobs.notify_one();
         self.wake.projector.notify_one();
@@ -83,6 +86,9 @@ impl Service {
             match &work {
                 Some(Work::Jobs(selection)) => tx.dismiss_jobs(selection).await?,
                 Some(Work::Stream(set_aside)) => self.skip_event(tx, &context.caller, set_aside).await?,
+                Some(Work::Doubt { stream, reference }) => {
+                    self.record(tx, &[confirmation(&context.caller, *stream, reference)]).await?;
+                }
                 None => {}
             }
             self.record(tx, std::slice::from_ref(&event)).await

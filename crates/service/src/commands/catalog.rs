@@ -40,10 +40,10 @@ fn active(entitlements: Entitlements) -> BTreeSet<String> {
 }
 
 /// The products whose entitlements differ.
-fn remapped<'a>(before: &'a History, after: &'a History) -> Vec<&'a str> {
-    let products = before.entitling_products().chain(after.entitling_products());
-    let differing = products.filter(|(store, id)| before.entitlements(*store, id) != after.entitlements(*store, id));
-    differing.map(|(_, id)| id.as_str()).collect()
+fn remapped<'a>(before: &History, after: &'a History) -> Vec<&'a str> {
+    let listed = after.all_entitlements().iter();
+    let differing = listed.filter(|(product, names)| before.all_entitlements().get(product) != Some(names));
+    differing.map(|((_, id), _)| id.as_str()).collect()
 }
 
 impl Service {
@@ -70,8 +70,8 @@ impl Service {
             let holders =
                 customers.iter().map(|it| Holder { ids: &it.ids, environment: Environment::Production, at: now });
             let holders = Vec::from_iter(holders);
-            let old = entitled(&connection, &before, &holders).await?.into_iter().map(active);
-            let new = entitled(&connection, &after, &holders).await?.into_iter().map(active);
+            let old = entitled(&connection, &before, &holders, now).await?.into_iter().map(active);
+            let new = entitled(&connection, &after, &holders, now).await?.into_iter().map(active);
             for (old, new) in old.zip(new) {
                 new.difference(&old).for_each(|name| access.entry(name.clone()).or_default().gain += 1);
                 old.difference(&new).for_each(|name| access.entry(name.clone()).or_default().lose += 1);

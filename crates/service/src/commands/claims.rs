@@ -1,17 +1,18 @@
 //! Claims: the app's backend presents a purchase and says whose it is.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr};
-use tillbook_ledger::catalog::{CREATOR_PLACEHOLDER, History};
+use tillbook_ledger::catalog::History;
+pub use tillbook_ledger::claim::ClaimOutcome;
+use tillbook_ledger::claim::{self, ClaimedCharge};
 use tillbook_ledger::event::{Claim, Event};
 use tillbook_ledger::fact::TokenKind;
+use tillbook_ledger::fold::Stream;
 use tillbook_ledger::money::MICROS;
-use tillbook_ledger::record::Wait;
-use tillbook_ledger::{Environment, Store, Text, id, named_enum};
+use tillbook_ledger::{Environment, Store, Text, id};
+use tillbook_postgres::Tx;
 use tillbook_postgres::customers::Customer;
 use tillbook_postgres::log::NewEvent;
 use tillbook_postgres::purchases::Charge;
-use tillbook_postgres::{Lock, Tx};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -41,10 +42,6 @@ pub struct ClaimRequest {
     pub transfer: bool,
 }
 
-named_enum! {
-    pub enum ClaimOutcome { Credited, Transferred, Pending, UnknownProduct, NeedsCreator, BeforeOpening, Refunded }
-}
-
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Claimed {
     pub outcome: ClaimOutcome,
@@ -55,24 +52,15 @@ pub struct Claimed {
 
 /// `charges` are those that were presented, as the claim has left them.
 fn outcome(charges: &[Charge], customer: &Customer, history: &History) -> ClaimOutcome {
-    let is_unlisted = |charge: &Charge| charge.waits.iter().any(Wait::is_unlisted);
-    let is_anothers = |charge: &Charge| charge.holder.as_ref().is_some_and(|holder| !customer.ids.contains(holder));
-    match charges {
-        [] => ClaimOutcome::Pending,
-        _ if charges.iter().all(|charge| charge.refunded_share == MICROS) => ClaimOutcome::Refunded,
-        _ if charges.iter().any(|charge| lacks_creator(charge, history)) => ClaimOutcome::NeedsCreator,
-        _ if charges.iter().all(|charge| charge.before_opening) => ClaimOutcome::BeforeOpening,
-        _ if charges.iter().any(is_unlisted) => ClaimOutcome::UnknownProduct,
-        _ if charges.iter().any(is_anothers) => ClaimOutcome::Transferred,
-        _ => ClaimOutcome::Credited,
-    }
-}
-
-/// A charge from before the opening waits for nothing, but its access may still be named after a creator.
-fn lacks_creator(charge: &Charge, history: &History) -> bool {
-    let entitlements = charge.store.map_or(&[][..], |store| history.entitlements(store, &charge.product));
-    let is_named_after_one = entitlements.iter().any(|name| name.contains(CREATOR_PLACEHOLDER));
-    charge.waits.contains(&Wait::Creator) || charge.creator.is_none() && is_named_after_one
+    let claimed = charges.iter().map(|charge| ClaimedCharge {
+        holder: charge.holder.as_ref(),
+        has_creator: charge.creator.is_some(),
+        entitlements: charge.store.map_or(&[], |store| history.entitlements(store, &charge.listing)),
+        waits: &charge.waits,
+        is_refunded_in_full: charge.refunded_share == MICROS,
+        is_before_opening: charge.before_opening,
+    });
+    claim::outcome(&Vec::from_iter(claimed), &customer.ids)
 }
 
 /// An id that has no alias, and is none, is most often the claimant's own account token.
@@ -89,12 +77,12 @@ fn owned_by(owner: &Customer) -> Error {
 }
 
 /// The latest charges of the purchase, or of its transaction that was presented.
-async fn charges_presented(tx: &Tx, presented: &Presented) -> Result<Vec<Charge>> {
+async fn charges_presented(tx: &Tx, stream: Uuid, presented: &Presented) -> Result<Vec<Charge>> {
     let mut charges = match &presented.reference {
         Some(reference) => tx.charges_named(reference).await?,
-        None => tx.charges_of(presented.stream).await?,
+        None => tx.charges_of(stream).await?,
     };
-    charges.retain(|charge| charge.stream == presented.stream);
+    charges.retain(|charge| charge.stream == stream);
     let latest = charges.iter().map(|charge| charge.purchased_at).max();
     charges.retain(|charge| Some(charge.purchased_at) == latest);
     Ok(charges)
@@ -121,6 +109,13 @@ impl Service {
         Ok(self.command(None, async |tx| self.decide_claim(tx, &context, &presented, claim.clone()).await).await?.0)
     }
 
+    /// Claims and folds a purchase's stream, and returns its state.
+    pub(super) async fn folded_purchase(&self, tx: &mut Tx, stream: Uuid) -> Result<Stream> {
+        self.fold(tx, &[stream]).await?;
+        let state = tx.states(&[stream]).await?.remove(&stream).flatten().filter(|state| state.purchase().is_some());
+        state.ok_or_else(|| Code::NotFound.because("there is no such purchase"))
+    }
+
     async fn decide_claim(
         &self,
         tx: &mut Tx,
@@ -128,19 +123,20 @@ impl Service {
         presented: &Presented,
         mut claim: Claim,
     ) -> Result<(ClaimOutcome, Environment)> {
-        let stream = presented.stream;
         let customer = tx.lock_customers(std::slice::from_ref(&claim.customer)).await?.remove(0);
-        tx.lock(Lock::Claim, [stream]).await?;
-        self.fold(tx, &[stream]).await?;
-        let state = tx.states(&[stream]).await?.remove(&stream).flatten().filter(|state| state.purchase().is_some());
-        let state = state.ok_or_else(|| Code::NotFound.because("there is no such purchase"))?;
+        let mut stream = presented.stream;
+        let mut state = self.folded_purchase(tx, stream).await?;
+        if let Some(keeper) = presented.reference.as_ref().and_then(|reference| state.ceded_to(reference)) {
+            stream = keeper;
+            state = self.folded_purchase(tx, stream).await?;
+        }
         context.require_environment("purchase", state.environment())?;
         // A transfer takes the whole purchase, so who has it now matters even if an old period is presented.
         let present_owner = match tx.charges_of(stream).await?.pop() {
             Some(last) => last.customer.filter(|_| claim.transfer),
             None => state.claimant().cloned(),
         };
-        let charges = charges_presented(tx, presented).await?;
+        let charges = charges_presented(tx, stream, presented).await?;
 
         let owners = charges.iter().filter_map(|charge| charge.customer.as_ref().or(presented.heir_of.as_ref()));
         let other_owner = owners.chain(&present_owner).find(|owner| !customer.ids.contains(owner));
@@ -165,7 +161,7 @@ impl Service {
         self.record(tx, &[NewEvent::own(stream, key.transpose()?, &Event::Claimed(claim)).by(&context.caller.name)])
             .await?;
         self.answer_open_requests(tx, &customer).await?;
-        let charges = charges_presented(tx, presented).await?;
+        let charges = charges_presented(tx, stream, presented).await?;
         Ok((outcome(&charges, &customer, &tx.history), state.environment()))
     }
 }

@@ -75,7 +75,14 @@ impl Service {
         if !dry_run {
             self.seal_closed_months().await?;
         }
-        let waits = [Wait::Price, Wait::TaxRate, Wait::ExchangeRate, Wait::Product];
+        let waits = [
+            Wait::Price,
+            Wait::TaxRate,
+            Wait::ExchangeRate,
+            Wait::Product,
+            Wait::PriceConfirmation,
+            Wait::SaleConfirmation,
+        ];
         let unknowns = self.waiting_charges(Environment::Production, &waits, Time::end_of(through)).await?;
         let unattended = lost_work(&self.database.connect().await?, Environment::Production).await?;
         Ok(Closed { through, was_closed, unknowns, unattended })

@@ -40,6 +40,12 @@ pub struct Deposit {
     /// Tax that the store withheld, by currency.
     #[serde(default)]
     pub withheld: Vec<Sum>,
+    /// What the store added to the receivable before paying it or, if negative, took off; by currency.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjusted: Vec<Sum>,
+    /// Tax that the store added to the receivable or, if negative, took off; by currency.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input_tax: Vec<Sum>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -63,13 +69,15 @@ fn micros(field: &str, Sum { currency, amount }: &Sum) -> Result<i64> {
 
 /// An entry has one currency, so each passes through exchange differences, where the gain or loss remains.
 fn entries(deposit: &Deposit) -> Result<Vec<Entry>> {
-    let Deposit { store, date, received, clears, withheld, .. } = deposit;
+    let Deposit { store, date, received, clears, withheld, adjusted, input_tax, .. } = deposit;
     let (reference, mut draft) = (party("reference", &deposit.reference)?, Draft::default());
     let source = if clears.is_empty() { StoreReceivable } else { ExchangeDifferences };
     for (field, sums, debit, credit) in [
         ("received", std::slice::from_ref(received), Bank, source),
         ("withheld", withheld, WithholdingTax, source),
         ("clears", clears, ExchangeDifferences, StoreReceivable),
+        ("adjusted", adjusted, source, TrueUps),
+        ("input_tax", input_tax, source, Tax),
     ] {
         for (index, sum) in sums.iter().enumerate() {
             if sums[..index].iter().any(|earlier| earlier.currency == sum.currency) {
@@ -78,7 +86,17 @@ fn entries(deposit: &Deposit) -> Result<Vec<Entry>> {
             let unit = sum.currency.as_str().into();
             let label = Label::new(EntryKind::Deposit, Time::start_of(*date), Environment::Production, unit);
             let label = Label { store: Some(*store), reference: reference.clone(), ..label };
-            draft.post(label, Amounts::transfer(debit, credit, micros(field, sum)?));
+            let amount = micros(field, sum)?;
+            if matches!(credit, TrueUps | Tax) {
+                // These change what the store owed, as a true-up does, and the deposit then settles that too.
+                draft.post(
+                    Label { kind: EntryKind::TrueUp, ..label.clone() },
+                    Amounts::transfer(StoreReceivable, credit, amount),
+                );
+                draft.post(label, Amounts::transfer(debit, StoreReceivable, amount));
+            } else {
+                draft.post(label, Amounts::transfer(debit, credit, amount));
+            }
         }
     }
     if micros("received", received)? == 0 {

@@ -6,6 +6,7 @@ pub mod claims;
 pub mod close;
 pub mod customers;
 pub mod deposits;
+pub mod doubts;
 mod expiry;
 pub mod grants;
 pub mod payouts;

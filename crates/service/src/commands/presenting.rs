@@ -71,10 +71,12 @@ impl Service {
         let stream = decoded.stream.ok_or_else(|| Code::InvalidPurchase.because("the payload is not a transaction"))?;
         self.append(append).await?;
         let (mut app, mut reference) = (None, None);
+        let mut follows_another = false;
         for fact in decoded.facts {
             match fact {
                 Fact::Purchase(purchase) => app = Some(purchase.app),
                 Fact::Charge(mut charge) => reference = charge.references.pop(),
+                Fact::Follows { .. } => follows_another = true,
                 _ => {}
             }
         }
@@ -82,7 +84,8 @@ impl Service {
             require_same("bundle_id", request.bundle_id.as_deref(), app.as_ref())?;
             require_same("transaction_id", request.transaction_id.as_deref(), reference.as_ref())?;
         }
-        Ok(Presented { stream, reference, heir_of: None })
+        let heir_of = if follows_another { self.owner_in_line(None, stream).await? } else { None };
+        Ok(Presented { stream, reference, heir_of })
     }
 
     /// Asks production first and then the sandbox, as Apple advises.
@@ -136,13 +139,14 @@ impl Service {
             Err(error) => return Err(Code::StoreUnavailable.because(error)),
         }
         let stream = id::google_stream(&package, &token);
-        let heir_of = if kind == TokenKind::Subscription { self.owner_in_line(&package, stream).await? } else { None };
+        let heir_of =
+            if kind == TokenKind::Subscription { self.owner_in_line(Some(&package), stream).await? } else { None };
         Ok(Presented { stream, reference: None, heir_of })
     }
 
-    /// The owner of a token or of the nearest one that it took over from. Jobs hand owners on, but a claim
-    /// cannot wait for them.
-    async fn owner_in_line(&self, package: &Text, mut stream: Uuid) -> Result<Option<Text>> {
+    /// The owner of a purchase or of the nearest one that it took over from. Jobs hand owners on, but a claim
+    /// cannot wait for them. With a `package`, tokens that the log lacks are looked up at Google.
+    async fn owner_in_line(&self, package: Option<&Text>, mut stream: Uuid) -> Result<Option<Text>> {
         for _ in 0..MAX_PREDECESSORS {
             let read = async |tx: &mut Tx| {
                 self.fold(tx, &[stream]).await?;
@@ -150,13 +154,15 @@ impl Service {
                     tx.states(&[stream]).await?.remove(&stream).flatten().and_then(|it| it.predecessor().cloned());
                 Ok((tx.charges_of(stream).await?.pop().and_then(|charge| charge.customer), predecessor))
             };
-            let token = match self.command(None, read).await? {
+            let predecessor = match self.command(None, read).await? {
                 (None, Some(predecessor)) => predecessor,
                 (owner, _) => return Ok(owner),
             };
-            stream = id::google_stream(package, &token);
+            stream = predecessor.stream;
+            let Some(package) = package else { continue };
             let is_unknown = self.database.connect().await?.charges_of(stream).await?.is_empty();
-            if is_unknown && let Err(error) = self.look_up(package.clone(), token, TokenKind::Subscription, &[]).await?
+            if is_unknown
+                && let Err(error) = self.look_up(package.clone(), predecessor.id, TokenKind::Subscription, &[]).await?
             {
                 return if error.is_unknown() { Ok(None) } else { Err(Code::StoreUnavailable.because(error)) };
             }

@@ -37,6 +37,8 @@ impl Service {
         self.fold_what_can_be(tx, &unsettled).await?;
         let on_hold = tx.lots_on_hold(&unsettled).await?;
         // A lookup that has ended since the first fold holds nothing any more, and has logged what it found.
+        // That fold may also have forwarded news to another of these customers' streams.
+        let unsettled = [unsettled, tx.unsettled_streams_of(&ids).await?].concat();
         let set_aside = self.fold_what_can_be(tx, &unsettled).await?;
         let environments =
             owners.iter().zip(&customers).map(|(owner, customer)| customer.environment(owner.environment));

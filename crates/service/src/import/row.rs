@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use chrono::NaiveTime;
-use rust_decimal::prelude::ToPrimitive;
 use serde::{Deserialize, Serialize};
 use tillbook_ledger::fact::TokenKind;
 use tillbook_ledger::money::{self, MAX_COINS};
@@ -179,10 +178,10 @@ impl Fields<'_> {
         if !known.wallets.contains(&wallet) {
             return Err(self.fault("wallet", "is not a wallet of the catalog"));
         }
-        let coins = Some(self.number("amount")?).filter(|amount| amount.is_integer()).and_then(|it| it.to_i64());
-        let coins = coins.filter(|coins| (-MAX_COINS..=MAX_COINS).contains(coins));
-        let coins =
-            coins.ok_or_else(|| self.fault("amount", format!("must be a whole number, at most {MAX_COINS}")))?;
+        let coins = self.whole("amount")?;
+        if !(-MAX_COINS..=MAX_COINS).contains(&coins) {
+            return Err(self.fault("amount", format!("must be at most {MAX_COINS}")));
+        }
         let expires_at = self.optional("expires_at", Self::time)?;
         if coins < 0 && expires_at.is_some() {
             return Err(self.fault("expires_at", "must be empty, since a debt does not expire"));
@@ -196,8 +195,7 @@ impl Fields<'_> {
         if !money::is_currency(&currency) {
             return Err(self.fault("currency", "must be a currency code such as USD"));
         }
-        let micros = money::to_micros(self.number("amount")?);
-        let micros = micros.ok_or_else(|| self.fault("amount", "is too large, or has more than six decimals"))?;
+        let micros = self.money("amount", &currency)?;
         Ok(Item::Earning { creator, currency, micros, payable_at: self.optional("payable_at", Self::time)? })
     }
 

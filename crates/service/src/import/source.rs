@@ -6,8 +6,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 use serde_json::{Map, Value};
-use tillbook_tabular::{Column, Error, Result, Row, Table, each_file, normal, quoted};
+use tillbook_ledger::money;
+use tillbook_tabular::{Column, Error, Header, Result, Row, Table, each_file, normal, quoted};
 
 const FIELDS: [&str; 19] = [
     "id",
@@ -98,14 +100,30 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn number(&self, name: &str) -> Result<Decimal> {
+    /// For JSON, which has one way to write a number.
+    fn number(&self, name: &str) -> Result<Decimal> {
+        Decimal::from_str_exact(&self.text(name)?).map_err(|_| self.fault(name, "is not a number"))
+    }
+
+    pub fn whole(&self, name: &str) -> Result<i64> {
         self.note_read(name);
         match &self.cells {
-            Cells::Csv(row, columns) => row.number(column(*columns, name)),
+            Cells::Csv(row, columns) => row.whole(column(*columns, name)),
             Cells::Json(..) => {
-                Decimal::from_str_exact(&self.text(name)?).map_err(|_| self.fault(name, "is not a number"))
+                let number = self.number(name)?;
+                number.to_i64().filter(|_| number.is_integer()).ok_or_else(|| self.fault(name, "is not a whole number"))
             }
         }
+    }
+
+    /// Millionths of the currency.
+    pub fn money(&self, name: &str, currency: &str) -> Result<i64> {
+        if let Cells::Csv(row, columns) = &self.cells {
+            self.note_read(name);
+            return row.money(column(*columns, name), || money::minor_unit(currency));
+        }
+        money::to_micros(self.number(name)?)
+            .ok_or_else(|| self.fault(name, "is too large, or has more than six decimals"))
     }
 
     pub fn fault(&self, name: &str, cause: impl std::fmt::Display) -> Error {
@@ -124,12 +142,21 @@ fn unknown(name: &str) -> String {
     format!("{} is not a field of an import; remove it, or name it one of {}", quoted(name), FIELDS.join(", "))
 }
 
+fn is_header(header: &Header) -> bool {
+    header.has(&["id", "type"])
+}
+
+/// Whether a column is one that people add for themselves. No misspelling of a field looks like these.
+fn is_for_people(name: &str) -> bool {
+    name.is_empty() || ["note", "comment", "remark", "memo"].iter().any(|word| name.contains(word))
+}
+
 /// Calls `take` with each row, or with why it cannot be read. An error is about the whole file.
 pub fn each_row(path: &Path, mut take: impl FnMut(Result<Fields>) -> Result<()>) -> Result<()> {
     let mut is_first = true;
-    each_file(path, |_, text| {
+    each_file(path, is_header, |_, text| {
         if !std::mem::take(&mut is_first) {
-            return Err(Error("the archive must hold one file".into()));
+            return Err(Error("it must hold one table, and has more".into()));
         }
         let mut text = BufReader::new(text);
         if text.fill_buf()?.trim_ascii_start().starts_with(b"{") {
@@ -141,16 +168,19 @@ pub fn each_row(path: &Path, mut take: impl FnMut(Result<Fields>) -> Result<()>)
 }
 
 fn csv(text: &mut dyn Read, take: &mut impl FnMut(Result<Fields>) -> Result<()>) -> Result<()> {
-    let table = Table::open(text, |header| header.has(&["id", "type"]))?;
+    let table = Table::open(text, is_header)?;
     let mut table =
         table.ok_or_else(|| Error("it is neither JSON Lines nor CSV with `id` and `type` columns".into()))?;
     let header = table.header.clone();
-    if let Some(name) = header.names().iter().find(|name| !name.is_empty() && !FIELDS.map(normal).contains(name)) {
+    if let Some(name) = header.names().iter().find(|name| !is_for_people(name) && !FIELDS.map(normal).contains(name)) {
         return Err(Error(unknown(name)));
     }
     FIELDS.into_iter().filter(|name| header.has(&[name])).try_for_each(|name| header.require([name]).map(drop))?;
     let columns = FIELDS.map(|name| header.find(name).unwrap_or(Column::absent(name)));
     while let Some(row) = table.next_row()? {
+        if row.is_added_total() {
+            continue;
+        }
         let overflow =
             || Error(format!("line {}: a cell has no column; quote cells that hold the separator", row.line));
         take(if row.overflows(&header) { Err(overflow()) } else { Ok(Fields::new(Cells::Csv(row, &columns))) })?;

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use tillbook_apple::SignedStatus;
 use tillbook_google::{Answer, ApiError};
+use tillbook_ledger::access::AWAIT_RENEWAL_MS;
 use tillbook_ledger::fact::{ChargeKind, Fact, TokenKind};
 use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Store, Text, Time, id};
-use tillbook_postgres::jobs::Job;
+use tillbook_postgres::jobs::{Job, NewJob};
 use tillbook_postgres::log::NewEvent;
 
 use super::{Outcome, Parties, Setback, Task};
@@ -18,6 +20,9 @@ const QUICK_TRIES: u32 = 3;
 const QUICK_MS: i64 = 60_000;
 const WAIT_FOR_TOKEN_MS: i64 = HOUR_MS;
 const WAIT_FOR_ORDER_MS: i64 = 3 * DAY_MS;
+/// An answer that is dated further ahead than this was no lookup that overtook this one: the clock has been turned back.
+const CLOCK_CHANGE_MS: i64 = 10_000;
+const SUBSCRIPTIONS_A_SWEEP: i64 = 1000;
 
 /// Asks again a few times at once, then less and less often until the job is `limit_ms` old.
 fn wait_for(job: &Job, cause: impl ToString, limit_ms: i64) -> Setback {
@@ -45,13 +50,16 @@ impl Service {
         let api = self.stores.google_api()?;
         let connection = self.database.connect().await?;
         let (began_at, history) = connection.present().await?;
-        let charges = connection.charges_of(id::google_stream(&package, &token)).await?;
+        let stream = [id::google_stream(&package, &token)];
+        let (charges, states) = futures_util::try_join!(connection.charges_of(stream[0]), connection.states(&stream))?;
         drop(connection);
+        let last_stamp = states.values().flatten().find_map(|state| state.last_stamp());
+        let stamp = last_stamp.filter(|last| last.since(began_at) > CLOCK_CHANGE_MS).map(|last| last.plus(1));
 
         let known: Vec<_> =
             charges.into_iter().filter(|it| it.gross.is_some()).map(|it| (it.reference, it.purchased_at)).collect();
         let opens_at = history.newest().map_or(Time::EPOCH, |version| version.catalog.opens_at);
-        let mut answer = Answer { package, token, kind, began_at, purchase: None, orders: Vec::new() };
+        let mut answer = Answer { package, token, kind, began_at, stamp, purchase: None, orders: Vec::new() };
         let result =
             self.metrics.count_call(Store::Google, "lookup", api.look_up(&mut answer, wanted, &known, opens_at).await);
         match &result {
@@ -128,12 +136,54 @@ impl Service {
             self.append(NewEvent::own(stream, Some(key), &event)).await?;
         }
         if decoded.facts.iter().any(|fact| matches!(fact, Fact::Charge(charge) if charge.kind == ChargeKind::Period)) {
-            for signed in
-                self.metrics.count_call(Store::Apple, "subscriptions", api.subscriptions(environment, id).await)?
-            {
-                self.log_transaction(&signed).await?;
-            }
+            self.fetch_status(app, environment, id).await?;
         }
+        Ok(())
+    }
+
+    async fn fetch_status(&self, app: &str, environment: Environment, id: &str) -> Outcome {
+        let statuses = self.stores.apple_api(app)?.subscriptions(environment, id).await;
+        self.log_statuses(self.metrics.count_call(Store::Apple, "subscriptions", statuses)?).await
+    }
+
+    /// For a subscription that another only names. It may be another developer's, in the same bundle.
+    pub(super) async fn fetch_status_if_known(&self, app: &str, environment: Environment, id: &str) -> Outcome {
+        let statuses = self.stores.apple_api(app)?.subscriptions(environment, id).await;
+        match self.metrics.count_call(Store::Apple, "subscriptions", statuses) {
+            Err(error) if error.is_permanent() => Ok(()),
+            statuses => self.log_statuses(statuses?).await,
+        }
+    }
+
+    async fn log_statuses(&self, statuses: Vec<SignedStatus>) -> Outcome {
+        for status in statuses {
+            let verified = self.stores.verifier.status(&status, now()).await;
+            let (event, _) = apple_event(verified.map_err(|rejection| apple_refusal(rejection, Code::NotAuthentic))?);
+            self.append(event).await?;
+        }
+        Ok(())
+    }
+
+    /// Queues a lookup of each Google subscription that has expired while it was to renew. No push announces that a
+    /// first attempt to collect has failed.
+    pub(crate) async fn sweep_renewals(&self) -> Result<()> {
+        if self.stores.google.is_none() {
+            return Ok(());
+        }
+        let connection = self.database.connect().await?;
+        let job_ids = connection.streams_to_reread(now().plus(-AWAIT_RENEWAL_MS), SUBSCRIPTIONS_A_SWEEP).await?;
+        if job_ids.is_empty() {
+            return Ok(());
+        }
+        let mut jobs = Vec::new();
+        for (stream, state) in connection.states(&Vec::from_iter(job_ids.keys().copied())).await? {
+            let Some(state) = state else { continue };
+            let Some(purchase) = state.purchase().cloned() else { continue };
+            let task = Task::LookUp { package: purchase.app, token: purchase.id, kind: TokenKind::Subscription };
+            jobs.push(NewJob { id: job_ids[&stream], environment: state.environment(), ..task.job() });
+        }
+        connection.enqueue_unless_known(jobs).await?;
+        self.wake.jobs.notify_one();
         Ok(())
     }
 }

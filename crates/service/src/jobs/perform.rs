@@ -16,6 +16,8 @@ use super::{Outcome, Parties, Setback, TRUE_UP_LANE, Task};
 use crate::{Result, Service};
 
 const DAY: Duration = Duration::from_millis(DAY_MS as u64);
+/// Longer than the announcer could be behind.
+const KEEP_ENDINGS_MS: i64 = 30 * DAY_MS;
 
 impl Service {
     /// The lanes that this process works on, with how many jobs of each run at once.
@@ -28,13 +30,17 @@ impl Service {
     pub(crate) fn job_for(&self, effect: Effect) -> Option<NewJob> {
         match effect {
             Effect::Relay { stream, key, event } => Some(Task::Relay { stream, key, event }.job()),
+            Effect::LookUp { purchase, environment, .. } if purchase.store == Store::Apple => {
+                let has_key = self.stores.apple.contains_key(&purchase.app);
+                has_key.then(|| Task::FetchStatus { app: purchase.app, environment, transaction_id: purchase.id }.job())
+            }
             Effect::LookUp { purchase, environment, lookup } => {
                 let task = Task::LookUp { package: purchase.app, token: purchase.id, kind: lookup.kind };
                 let holds_coins_of = task.purchase().filter(|_| lookup.is_partial_refund);
                 Some(NewJob { wants: lookup.order.into_iter().collect(), environment, holds_coins_of, ..task.job() })
             }
             Effect::Acknowledge(due) => self.job_to_acknowledge(due),
-            Effect::Announce(_) | Effect::Owed(_) => None,
+            Effect::Announce(_) | Effect::Owed(_) | Effect::Forward(_) | Effect::Sold { .. } => None,
         }
     }
 
@@ -64,6 +70,9 @@ impl Service {
             Task::FetchTransaction { app, environment, transaction_id, customer } => {
                 self.fetch_transaction(&app, environment, &transaction_id, Parties { customer, creator: None }).await
             }
+            Task::FetchStatus { app, environment, transaction_id } => {
+                self.fetch_status_if_known(&app, environment, &transaction_id).await
+            }
             Task::ImportTransaction { app, environment, transaction_id, parties, .. } => {
                 self.fetch_transaction(&app, environment, &transaction_id, parties).await
             }
@@ -79,6 +88,8 @@ impl Service {
             }
             Task::Tidy => {
                 self.tidy_messages(job.started_at).await?;
+                self.database.connect().await?.forget_endings(job.started_at.plus(-KEEP_ENDINGS_MS)).await?;
+                self.sweep_duplicates().await?;
                 Err(Setback::Later(DAY))
             }
         }

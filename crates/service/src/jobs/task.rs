@@ -58,6 +58,12 @@ pub enum Task {
         transaction_id: Text,
         customer: Option<Text>,
     },
+    /// Fetches the latest transaction and the renewal info of the subscription that has this transaction.
+    FetchStatus {
+        app: Text,
+        environment: Environment,
+        transaction_id: Text,
+    },
     /// Fetches the transaction in an imported row.
     ImportTransaction {
         row: Text,
@@ -143,9 +149,10 @@ impl Task {
             Self::Relay { .. } | Self::Review { .. } => "log".into(),
             Self::TrueUp { .. } => TRUE_UP_LANE.into(),
             Self::LookUp { .. } | Self::FindOrder { .. } | Self::ImportToken { .. } => "google".into(),
-            Self::FetchTransaction { .. } | Self::ImportTransaction { .. } | Self::LogNotification { .. } => {
-                "apple".into()
-            }
+            Self::FetchTransaction { .. }
+            | Self::FetchStatus { .. }
+            | Self::ImportTransaction { .. }
+            | Self::LogNotification { .. } => "apple".into(),
             // Google refunds what is acknowledged late, so these do not queue behind lookups.
             Self::Acknowledge { .. } | Self::AnswerRefundRequest { .. } => "deadlines".into(),
             Self::Send { lane, .. } => lane.clone(),
@@ -166,6 +173,9 @@ impl Task {
             Self::FetchTransaction { app, environment, transaction_id, customer } => {
                 format!("fetch {app} {environment} {transaction_id} {customer:?}")
             }
+            Self::FetchStatus { app, environment, transaction_id } => {
+                format!("status {app} {environment} {transaction_id}")
+            }
             Self::LogNotification { signed, .. } => format!("log {signed}"),
             // The app's answer and the automatic one share an id, so that only one of them is ever sent.
             Self::AnswerRefundRequest { store, delivery_id, .. } => format!("answer {store} {delivery_id}"),
@@ -180,6 +190,7 @@ impl Task {
     fn environment(&self) -> Environment {
         match self {
             Self::FetchTransaction { environment, .. }
+            | Self::FetchStatus { environment, .. }
             | Self::ImportTransaction { environment, .. }
             | Self::LogNotification { environment, .. }
             | Self::Send { environment, .. } => *environment,
@@ -197,12 +208,13 @@ impl Task {
             Self::FindOrder { order, .. } => format!("looking up the order {order}"),
             Self::Acknowledge { product, .. } => format!("acknowledging a purchase of {product}"),
             Self::FetchTransaction { transaction_id, .. } => format!("fetching the transaction {transaction_id}"),
+            Self::FetchStatus { transaction_id, .. } => format!("fetching the subscription {transaction_id}"),
             Self::ImportTransaction { row, .. } | Self::ImportToken { row, .. } => format!("importing the row {row:?}"),
             Self::LogNotification { .. } => "logging a notification from Apple's history".into(),
             Self::AnswerRefundRequest { delivery_id, .. } => format!("answering the refund request {delivery_id}"),
             Self::Send { position, .. } => format!("sending the message {position}"),
             Self::Backfill(store) => format!("catching up with {store}"),
-            Self::Tidy => "deleting old messages".into(),
+            Self::Tidy => "the daily tidying".into(),
         }
     }
 

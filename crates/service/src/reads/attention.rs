@@ -51,6 +51,11 @@ pub struct Concern {
 pub(crate) enum Work {
     Jobs(Selection),
     Stream(SetAside),
+    /// A charge that waits for someone to vouch for it.
+    Doubt {
+        stream: Uuid,
+        reference: Text,
+    },
 }
 
 impl Concern {
@@ -80,6 +85,8 @@ fn kind_of(wait: Wait) -> &'static str {
         Wait::Duration => "missing_duration",
         Wait::Owner => "ownerless_purchase",
         Wait::Creator => "missing_creator",
+        Wait::PriceConfirmation => "uncertain_price",
+        Wait::SaleConfirmation => "possible_test",
     }
 }
 
@@ -94,8 +101,18 @@ fn waiting(charge: &Charge, wait: Wait) -> Concern {
         Wait::Duration => format!("{product} gives access for ever until the catalog sets its access_days"),
         Wait::Owner => format!("{product} was bought without an account token and has not been claimed"),
         Wait::Creator => format!("{product} needs a creator, and no claim has named one"),
+        Wait::PriceConfirmation => format!(
+            "{product} was sold together with other things, and the store does not say what part of the price is its \
+            own. Its creator's share is held; dismissing this accepts the price and releases the share"
+        ),
+        Wait::SaleConfirmation => format!(
+            "Google has forgotten the token of {product}, which may have been a licence tester's. Its creator's share is \
+            held until an earnings report has the order, or this is dismissed. If it was a test, move it to the sandbox"
+        ),
     };
-    about(charge, kind_of(wait), detail)
+    let is_in_doubt = matches!(wait, Wait::PriceConfirmation | Wait::SaleConfirmation);
+    let work = is_in_doubt.then(|| Work::Doubt { stream: charge.stream, reference: charge.reference.clone() });
+    Concern { guards_money: is_in_doubt, work, ..about(charge, kind_of(wait), detail) }
 }
 
 fn set_aside(stream: SetAside) -> Concern {
@@ -112,7 +129,7 @@ fn set_aside(stream: SetAside) -> Concern {
 fn unreadable(event: Unreadable) -> Concern {
     let what =
         if event.delivery_id.is_some() { format!("the notification {}", event.kind) } else { "a transaction".into() };
-    let detail = format!("{what} from {} cannot be read, so nothing was booked for it", event.store);
+    let detail = format!("{what} from {} cannot be read in full, so check what was booked for it", event.store);
     let concern = Concern::new(UNREADABLE, Some(event.stream), event.n, detail);
     Concern { since: Some(event.recorded_at), delivery_id: event.delivery_id.map(Text::into), ..concern }
 }
@@ -219,7 +236,18 @@ impl Service {
         drop(connection);
 
         use Wait::*;
-        let waits = [Catalog, Owner, Product, Creator, TaxRate, ExchangeRate, Duration, Price];
+        let waits = [
+            Catalog,
+            Owner,
+            Product,
+            Creator,
+            TaxRate,
+            ExchangeRate,
+            Duration,
+            Price,
+            PriceConfirmation,
+            SaleConfirmation,
+        ];
         concerns.extend(self.waiting_charges(environment, &waits, Time::NEVER).await?);
         concerns.extend(owing);
         Ok(concerns)

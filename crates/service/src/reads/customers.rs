@@ -57,7 +57,7 @@ pub(crate) async fn read_batch(service: Service, asked: Arc<[Asked]>) -> Result<
     // The check is sent last, so it also sees tables that were emptied while the others waited for them.
     let (balances, entitled, ()) = futures_util::try_join!(
         balances(&connection, &history, &holders),
-        entitled(&connection, &history, &holders),
+        entitled(&connection, &history, &holders, now),
         connection.require_whole().err_into()
     )?;
     Ok(balances
@@ -85,12 +85,13 @@ pub(crate) async fn entitled(
     connection: &Connection,
     history: &History,
     holders: &[Holder<'_>],
+    now: Time,
 ) -> Result<Vec<Entitlements>> {
     let periods = periods(connection, history, holders).await?;
     Ok(holders
         .iter()
         .zip(periods)
-        .map(|(holder, periods)| access::entitlements(&periods, history, holder.at))
+        .map(|(holder, periods)| access::entitlements(&periods, history, holder.at, now))
         .collect())
 }
 
@@ -99,6 +100,6 @@ pub(crate) async fn periods(
     history: &History,
     holders: &[Holder<'_>],
 ) -> Result<Vec<Vec<Period>>> {
-    let ids: Vec<&str> = history.entitling_products().map(|(_, id)| id.as_str()).collect();
+    let ids: Vec<&str> = history.entitling_products().map(Text::as_str).collect();
     Ok(connection.periods(holders, &ids).await?)
 }

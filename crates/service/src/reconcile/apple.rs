@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
-use tillbook_apple::report::{Figures, Group, Payment};
+use tillbook_apple::report::{Figures, Group};
+use tillbook_apple::summary::Summary;
 use tillbook_ledger::{Store, Text, Time, money};
 use tillbook_postgres::receivables::Expected;
 
@@ -123,7 +124,7 @@ impl Compared {
 /// the books with their true-ups. It books nothing.
 pub fn payment_findings(
     (first, last): (NaiveDate, NaiveDate),
-    payment: &Payment,
+    payment: &Summary,
     mut expected: BTreeMap<Text, i128>,
     reported: BTreeMap<Text, i128>,
 ) -> Findings {
@@ -142,14 +143,30 @@ pub fn payment_findings(
     findings
 }
 
-/// The command that records a summary's payment once the bank has it.
-pub fn deposit_command(payment: &Payment) -> Option<String> {
+/// The commands that record a summary's payments once the bank has them, and what it leaves unpaid.
+pub fn payment_notes(summary: &Summary) -> Vec<String> {
     let sum = |currency: &Text, amount| format!("{currency}={}", money::format(amount, currency));
-    let (account, paid) = payment.paid.first_key_value().filter(|_| payment.paid.len() == 1)?;
-    let mut command = format!("tillbook deposit apple {} --date DATE --reference REFERENCE", sum(account, *paid));
-    for (currency, stated) in &payment.currencies {
-        command += &format!(" --clears {}", sum(currency, stated.earned));
-        command.extend((stated.withheld != 0).then(|| format!(" --withheld {}", sum(currency, stated.withheld))));
+    let mut notes = Vec::new();
+    for (account, payment) in &summary.payments {
+        let mut command =
+            format!("tillbook deposit apple {} --date DATE --reference REFERENCE", sum(account, payment.amount));
+        for (currency, settled) in &payment.settled {
+            command += &format!(" --clears {}", sum(currency, settled.receivable));
+            for (option, amount) in
+                [("input-tax", settled.input_tax), ("adjusted", settled.adjustments), ("withheld", settled.withheld)]
+            {
+                if amount != 0 {
+                    command += &format!(" --{option} {}", sum(currency, amount));
+                }
+            }
+        }
+        notes.push(format!("When the bank has the payment: {command}"));
     }
-    Some(command)
+    for (currency, amount) in &summary.unpaid {
+        notes.push(format!(
+            "Apple has not paid {} {currency} yet, and carries it forward.",
+            money::format(*amount, currency)
+        ));
+    }
+    notes
 }

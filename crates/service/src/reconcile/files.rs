@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use aws_lc_rs::digest::{Context, SHA256};
 use chrono::NaiveDate;
-use tillbook_apple::report::{self as apple, Financial, Group, Payment, Reported};
+use tillbook_apple::report::{self as apple, Financial, Group, Reported};
+use tillbook_apple::summary::{self, Summary};
 use tillbook_google::report::{self as google, Earnings};
 use tillbook_ledger::event::PostedFile;
 use tillbook_ledger::time::last_of_month;
 use tillbook_ledger::{Store, Text};
-use tillbook_tabular::{Error, Table, each_file, quoted};
+use tillbook_tabular::{Error, Header, Table, each_file, quoted};
 
 use crate::reports::{Cell, fiscal};
 use crate::{Code, Result};
@@ -68,7 +69,7 @@ pub fn earned(groups: &BTreeMap<Group, Reported>) -> BTreeMap<Text, i128> {
 pub struct Given {
     /// By first and last day.
     pub apple: BTreeMap<(NaiveDate, NaiveDate), ApplePeriod>,
-    pub payments: BTreeMap<(NaiveDate, NaiveDate), Payment>,
+    pub payments: BTreeMap<(NaiveDate, NaiveDate), Summary>,
     pub google: Earnings,
     pub summary: Vec<Vec<Cell>>,
     pub notes: Vec<String>,
@@ -76,6 +77,10 @@ pub struct Given {
     pub files: BTreeMap<(Store, NaiveDate), Vec<PostedFile>>,
     /// Whoever gave the files vouches that none has been cut short.
     is_complete: bool,
+}
+
+fn is_report(header: &Header) -> bool {
+    apple::is_financial(header) || summary::is_summary(header) || google::is_earnings(header)
 }
 
 fn sha256(path: &Path) -> std::io::Result<String> {
@@ -96,7 +101,7 @@ pub fn read(files: &[(String, PathBuf)], is_complete: bool) -> Result<Given> {
             let own_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
             let file = PostedFile { name: own_name.into(), sha256: sha256(path)? };
             let named = |member: Option<&str>| member.map_or(name.clone(), |member| format!("{name}/{member}"));
-            each_file(path, |member, text| given.read(&named(member), &file, text))
+            each_file(path, is_report, |member, text| given.read(&named(member), &file, text))
         };
         read().map_err(|cause| Code::MalformedRequest.because(format!("{name}: {cause}")))?;
     }
@@ -113,8 +118,7 @@ impl Given {
     }
 
     fn read(&mut self, name: &str, file: &PostedFile, text: &mut dyn Read) -> Result<(), Error> {
-        let table =
-            Table::open(text, |it| apple::is_financial(it) || apple::is_payment(it) || google::is_earnings(it))?;
+        let table = Table::open(text, is_report)?;
         let mut table = table.ok_or_else(|| Error(NO_REPORT.into()))?;
         table.expect_decimal_points();
         if apple::is_financial(&table.header) {
@@ -125,8 +129,8 @@ impl Given {
             self.note_file(Store::Apple, report.first, file);
             return self.add_financial(name, report);
         }
-        if apple::is_payment(&table.header) {
-            let payment = apple::payment(&mut table)?;
+        if summary::is_summary(&table.header) {
+            let payment = summary::read(&mut table)?;
             let fiscal::Period { first, last, .. } = fiscal::period(Store::Apple, payment.day);
             let earned = payment.currencies.iter().map(|(currency, it)| (currency.clone(), it.earned)).collect();
             self.summarise(name, "apple_payment", (first, last), payment.rows, earned);

@@ -17,7 +17,7 @@ pub const MAX_LISTED: u64 = 200;
 named_enum! {
     pub enum Cause {
         MissingFromBooks, MissingFromReport, Estimate, Adjustment, Timing, OtherApp, BeforeOpening, OutdatedTrueUp,
-        Unexplained, Rounding, OtherRegion,
+        Unexplained, Rounding, OtherRegion, PaidApp,
     }
 }
 
@@ -33,6 +33,7 @@ impl Cause {
     pub fn is_trued_up(self, store: Store) -> bool {
         match self {
             Self::MissingFromBooks | Self::Estimate | Self::Adjustment | Self::Rounding | Self::OutdatedTrueUp => true,
+            Self::PaidApp => true,
             Self::MissingFromReport | Self::Timing => store == Store::Apple,
             Self::OtherApp | Self::BeforeOpening | Self::Unexplained | Self::OtherRegion => false,
         }

@@ -107,7 +107,8 @@ pub async fn arrivals(connection: &Connection, month: NaiveDate, missing: &[Miss
 }
 
 /// Splits the report's figure less the books' into causes.
-fn judge(movement: &Movement, booked: Booked, currency: &str) -> [(Cause, i128); 2] {
+fn judge(movement: &Movement, booked: Booked, group: &Group) -> [(Cause, i128); 2] {
+    let currency = &group.currency;
     let (reported, none) = (i128::from(movement.proceeds), (Cause::Rounding, 0));
     // The charge and the fee are each rounded.
     let rest = |books: i128| match estimate(reported - books, 2, currency) {
@@ -123,6 +124,7 @@ fn judge(movement: &Movement, booked: Booked, currency: &str) -> [(Cause, i128);
         _ if !movement.has_charge => [(Cause::Adjustment, reported), none],
         Booked::InMonth(books) => [rest(books), none],
         Booked::InAnotherMonth(books) => [(Cause::Timing, books), rest(books)],
+        Booked::Nothing if group.product.is_empty() => [(Cause::PaidApp, reported), none],
         Booked::Nothing => [(Cause::MissingFromBooks, reported), none],
     }
 }
@@ -167,7 +169,7 @@ impl Matching<'_> {
     fn reported(&mut self, movement: &Movement, booked: Booked) {
         let group = &self.earnings.groups[movement.group as usize];
         let subject = subject(group);
-        for (cause, amount) in judge(movement, booked, &group.currency) {
+        for (cause, amount) in judge(movement, booked, group) {
             self.findings.add(cause, &subject, &movement.order, &group.currency, amount);
             if amount != 0 && matches!(cause, Cause::MissingFromBooks | Cause::MissingFromReport | Cause::Estimate) {
                 self.look_up(&group.package, &movement.order);
@@ -207,17 +209,30 @@ impl Service {
         for month in earnings.months.keys().filter(|_| self.stores.google.is_some()) {
             self.match_orders(earnings, *month, opens_at, &mut lookups).await?;
         }
-        if lookups.missing.len() == MAX_LOOKUPS {
-            let cause = format!(
-                "the books lack {MAX_LOOKUPS} or more orders; reconcile without posting until they have been looked up"
-            );
-            return Err(Code::Backlog.because(cause));
-        }
+        let may_have_more = lookups.missing.len() == MAX_LOOKUPS;
+        let orders = Vec::from_iter(lookups.missing.iter().map(|(_, order)| order.clone()));
+        let count_known = async || {
+            let connection = self.database.connect().await?;
+            Ok::<_, crate::Error>(
+                known_orders(&connection, &Vec::from_iter(orders.iter().map(Text::as_str)), opens_at.date())
+                    .await?
+                    .len(),
+            )
+        };
+        let known_before = count_known().await?;
         let fetch = async |(package, order)| {
             self.find_order(package, order).await?.map_err(|cause| Code::StoreUnavailable.because(cause))
         };
         stream::iter(lookups.missing).map(Ok).try_for_each_concurrent(16, fetch).await?;
-        self.catch_up().await
+        self.catch_up().await?;
+        // Once Google knows none of them, asking again is of no use, and they are trued up.
+        if may_have_more && count_known().await? > known_before {
+            let cause = format!(
+                "{MAX_LOOKUPS} orders that the books lacked have been looked up, and there may be more; run this again"
+            );
+            return Err(Code::Backlog.because(cause));
+        }
+        Ok(())
     }
 
     pub(super) async fn match_orders(

@@ -121,6 +121,7 @@ impl Service {
             of_apple.iter().try_for_each(|findings| findings.outstanding(&[]).map(drop))?;
             self.fetch_missing_orders(&given.google, opens_at).await?;
         }
+        let confirmed = self.confirm_sales(caller, |order| given.google.has_sale(order)).await?;
         let (mut months, mut lookups) = (Vec::new(), google::Lookups::default());
         for month in given.google.months.keys() {
             months.push(self.match_orders(&given.google, *month, opens_at, &mut lookups).await?);
@@ -140,6 +141,11 @@ impl Service {
             lookups: lookups.len(),
             notes: given.notes,
         };
+        if confirmed > 0 {
+            result
+                .notes
+                .push(format!("{confirmed} orders that may have been tests are in the report, and so are real."));
+        }
         let mut true_ups = Vec::new().into_iter();
         if post {
             months.iter().try_for_each(|month| month.findings.outstanding(&[]).map(drop))?;
@@ -176,9 +182,7 @@ impl Service {
                 );
             }
             result.add(findings, &[], false);
-            result
-                .notes
-                .extend(apple::deposit_command(payment).map(|it| format!("When the bank has the payment: {it}")));
+            result.notes.extend(apple::payment_notes(payment));
         }
         if !lookups.is_empty() {
             result

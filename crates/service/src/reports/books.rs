@@ -40,7 +40,7 @@ pub async fn deferred_revenue(connection: &Connection, span: Span, known_at: Opt
         let debit = total.get(Account::DeferredRevenue);
         let (index, amount) = match total.keys[1].parse() {
             Ok(EntryKind::Sale) => (0, -debit),
-            Ok(EntryKind::Refund | EntryKind::RefundReversal) => (2, debit),
+            Ok(EntryKind::Refund | EntryKind::Upgrade | EntryKind::RefundReversal) => (2, debit),
             _ => (1, debit),
         };
         moved.entry(total.unit).or_default().entry(total.keys[0].clone()).or_default()[index] += amount;

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tillbook_ledger::access::entitlements;
+use tillbook_ledger::catalog::Listing;
 use tillbook_ledger::record::{Change, RefundChange};
 use tillbook_ledger::{Environment, Text, Time, money};
 use tillbook_postgres::customers::{Customer, Holder};
@@ -14,7 +16,7 @@ use tillbook_postgres::{Gate, Tx};
 
 use super::{Beat, endings};
 use crate::reads::creators::creator_states;
-use crate::reads::customers::{Balances, Entitlements, balances, entitled};
+use crate::reads::customers::{Balances, Entitlements, balances};
 use crate::reads::refund_requests::RefundRequestView;
 use crate::{Result, Service, decode};
 
@@ -131,11 +133,12 @@ async fn announce(service: &Service, mut tx: Tx) -> Result<(bool, usize)> {
             Change::Balance(environment, customer) => drop(coins.insert((environment, customer))),
             Change::Earnings(environment, creator) => drop(earnings.insert((environment, creator))),
             Change::Access(environment, store, product, customer) => {
-                if store.is_none_or(|store| !tx.history.entitlements(store, &product).is_empty()) {
+                if store.is_none_or(|store| !tx.history.entitlements(store, &Listing::of(product)).is_empty()) {
                     access.insert((environment, customer));
                 }
             }
-            Change::Refund(refund) => refunds.push(*refund),
+            Change::Refund(refund) => refunds.push((*refund, "refund")),
+            Change::Upgrade(credit) => refunds.push((*credit, "upgrade")),
             Change::RefundRequested(request) => requests.push(request.delivery_id),
             Change::Notified { stream, n, what } => {
                 let payload = tx.event(stream, n).await?.as_ref().map(decode::payload);
@@ -177,9 +180,10 @@ async fn tell_of_customers(
     outbox: &mut Outbox,
     coins: Subjects,
     access: Subjects,
-    refunds: Vec<RefundChange>,
+    refunds: Vec<(RefundChange, &str)>,
 ) -> Result<()> {
-    let refunded: Subjects = refunds.iter().filter_map(|it| Some((it.environment, it.customer.clone()?))).collect();
+    let refunded: Subjects =
+        refunds.iter().filter_map(|(it, _)| Some((it.environment, it.customer.clone()?))).collect();
     let ids: BTreeSet<&Text> = coins.iter().chain(&access).chain(&refunded).map(|subject| &subject.1).collect();
     let customers = tx.customers(&Vec::from_iter(ids.iter().copied().cloned())).await?;
     let customers: HashMap<&Text, Customer> = ids.into_iter().zip(customers).collect();
@@ -189,12 +193,15 @@ async fn tell_of_customers(
         (coins.union(&refunded).collect(), access.union(&refunded).collect());
     let holders = [&with_coins, &with_access].map(|subjects| Vec::from_iter(subjects.iter().copied().map(holder)));
     let balances: HashMap<_, _> = with_coins.into_iter().zip(balances(tx, &tx.history, &holders[0]).await?).collect();
-    let entitled: HashMap<_, _> = with_access.into_iter().zip(entitled(tx, &tx.history, &holders[1]).await?).collect();
+    let periods = endings::periods_noting_endings(tx, &holders[1]).await?;
+    let entitled = periods.iter().map(|periods| entitlements(periods, &tx.history, tx.now, tx.now));
+    let entitled: HashMap<_, _> = with_access.into_iter().zip(entitled).collect();
 
-    for refund in refunds {
+    for (refund, cause) in refunds {
         let subject = (refund.environment, refund.customer.unwrap_or_default());
         let data = json!({
             "customer": customers.get(&subject.1).map(|customer| &customer.id),
+            "cause": cause,
             "store": refund.store,
             "product": refund.product,
             "reference": refund.reference,

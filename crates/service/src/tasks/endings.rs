@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use tillbook_ledger::access::entitlements;
+use tillbook_ledger::access::{Period, entitlements, moved_endings};
 use tillbook_ledger::record::Change;
 use tillbook_ledger::{Environment, Text, Time};
 use tillbook_postgres::Tx;
 use tillbook_postgres::customers::Holder;
+use tillbook_postgres::endings::Ending;
 
 use crate::Result;
 use crate::reads::customers::periods;
@@ -32,10 +33,10 @@ pub async fn sweep(tx: &Tx, after: Time) -> Result<Sweep> {
         take_back(tx, after).await?;
         return Ok(Sweep { customers: BTreeSet::new(), through: tx.now, is_news: true, has_more: true });
     }
-    let endings = tx.periods_ended(after, tx.now, ENDINGS_A_BATCH).await?;
+    let endings = tx.endings(after, tx.now, ENDINGS_A_BATCH).await?;
     let has_more = endings.len() as i64 >= ENDINGS_A_BATCH;
     let through = match endings.last() {
-        Some((_, _, last)) if has_more => *last,
+        Some(last) if has_more => last.at,
         _ => tx.now.max(after),
     };
     Ok(Sweep { customers: ran_out(tx, &endings).await?, through, is_news: !endings.is_empty(), has_more })
@@ -45,28 +46,45 @@ pub async fn sweep(tx: &Tx, after: Time) -> Result<Sweep> {
 async fn take_back(tx: &Tx, swept_through: Time) -> Result<()> {
     let mut after = tx.now;
     loop {
-        let endings = tx.periods_ended(after, swept_through, ENDINGS_A_BATCH).await?;
-        let Some((_, _, last)) = endings.last() else { return Ok(()) };
-        after = *last;
-        let changed = |(environment, customer, _)| Change::Access(environment, None, Text::default(), customer);
+        let endings = tx.endings(after, swept_through, ENDINGS_A_BATCH).await?;
+        let Some(last) = endings.last() else { return Ok(()) };
+        after = last.at;
+        let changed = |ending: Ending| Change::Access(ending.environment, None, Text::default(), ending.customer);
         tx.announce(&Vec::from_iter(endings.into_iter().map(changed))).await?;
     }
 }
 
 /// The customers for whom the end of a period ended an entitlement. A renewal in time ends none.
-async fn ran_out(tx: &Tx, endings: &[(Environment, Text, Time)]) -> Result<BTreeSet<(Environment, Text)>> {
+async fn ran_out(tx: &Tx, endings: &[Ending]) -> Result<BTreeSet<(Environment, Text)>> {
+    let mut ran_out = BTreeSet::new();
     if endings.is_empty() {
-        return Ok(BTreeSet::new());
+        return Ok(ran_out);
     }
-    let customers = tx.customers(&Vec::from_iter(endings.iter().map(|ending| ending.1.clone()))).await?;
+    let customers = tx.customers(&Vec::from_iter(endings.iter().map(|ending| ending.customer.clone()))).await?;
     let holders = endings.iter().zip(&customers).map(|(ending, customer)| Holder {
         ids: &customer.ids,
-        environment: ending.0,
-        at: ending.2,
+        environment: ending.environment,
+        at: ending.at,
     });
-    let periods = periods(tx, &tx.history, &Vec::from_iter(holders)).await?;
-    let ended = endings.iter().zip(periods).filter(|((.., at), periods)| {
-        entitlements(periods, &tx.history, at.plus(-1)).values().any(|entitlement| entitlement.expires_at == Some(*at))
-    });
-    Ok(ended.map(|((environment, customer, _), _)| (*environment, customer.clone())).collect())
+    let holders = Vec::from_iter(holders);
+    for (ending, periods) in endings.iter().zip(periods_noting_endings(tx, &holders).await?) {
+        let just_before = entitlements(&periods, &tx.history, ending.at.plus(-1), ending.at);
+        if just_before.values().any(|entitlement| entitlement.expires_at == Some(ending.at)) {
+            ran_out.insert((ending.environment, ending.customer.clone()));
+        }
+    }
+    Ok(ran_out)
+}
+
+/// Each holder's periods. Where their access will run out at a time that no charge has, a later sweep will look then.
+pub async fn periods_noting_endings(tx: &Tx, holders: &[Holder<'_>]) -> Result<Vec<Vec<Period>>> {
+    let all = periods(tx, &tx.history, holders).await?;
+    let mut endings = Vec::new();
+    for (holder, periods) in holders.iter().zip(&all) {
+        for at in moved_endings(periods, &tx.history, holder.at) {
+            endings.push(Ending { environment: holder.environment, customer: holder.ids[0].clone(), at });
+        }
+    }
+    tx.expect_endings(&endings).await?;
+    Ok(all)
 }

@@ -1,4 +1,4 @@
-//! Small chores on a timer: roll-ups, coin expiry, acknowledgements, statistics and vacuuming.
+//! Small chores on a timer: roll-ups, coin expiry, acknowledgements, renewals, statistics and vacuuming.
 
 use std::time::Duration;
 
@@ -41,6 +41,7 @@ async fn chores(service: &Service, is_round: bool, has_worked: bool) -> Result<(
     if is_round {
         service.database.connect().await?.recover_from_clock_change().await?;
         service.sweep_acknowledgements().await?;
+        service.sweep_renewals().await?;
     }
     if is_round && has_worked {
         service.database.scan().await?.vacuum_queues().await?;

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use tillbook_ledger::record::Effect;
-use tillbook_ledger::{Environment, Time};
+use tillbook_ledger::{Environment, Store, Time};
 use tillbook_postgres::set_aside::SetAside;
 use tillbook_postgres::{self as postgres, Gate, MAX_LOCKS, Tx};
 use uuid::Uuid;
 
 use super::Beat;
-use crate::{Code, Result, Service};
+use crate::{Code, Result, Service, forwarding};
 
 /// Under load, letting events gather for this long makes each of them much cheaper to project.
 const GATHER: Duration = Duration::from_millis(40);
@@ -42,13 +42,17 @@ pub async fn assist(service: Service, mut beat: Beat) {
 impl Service {
     /// Projects the dirty streams after `cursor`, which goes round so that none starves. Returns how many.
     async fn project_batch(&self, cursor: &mut Uuid) -> Result<usize> {
-        let mut tx = self.database.begin(Gate::Shared).await?;
-        let streams = tx.claim_dirty(std::mem::take(cursor)).await?;
+        let after = std::mem::take(cursor);
+        let project = |mut tx: Tx| async move {
+            let streams = tx.claim_dirty(after).await?;
+            self.fold_what_can_be(&mut tx, &streams).await?;
+            tx.commit_lazily().await?;
+            Ok::<_, crate::Error>(streams)
+        };
+        let streams = self.database.transact(Gate::Shared, project).await?;
         if streams.len() == MAX_LOCKS {
             *cursor = streams[MAX_LOCKS - 1];
         }
-        self.fold_what_can_be(&mut tx, &streams).await?;
-        tx.commit_lazily().await?;
         if !streams.is_empty() {
             self.wake_workers();
         }
@@ -62,18 +66,33 @@ impl Service {
 
     /// Folds streams and queues their effects in the same transaction. Returns those that were set aside.
     pub(crate) async fn fold_what_can_be(&self, tx: &mut Tx, streams: &[Uuid]) -> Result<Vec<SetAside>> {
-        let folded = tx.fold(streams).await?;
-        self.metrics.events_folded.inc_by(folded.events as u64);
-        self.queue_effects(tx, folded.effects).await?;
-        Ok(folded.set_aside)
+        let mut folded = tx.fold(streams).await?;
+        let mut set_aside = Vec::new();
+        loop {
+            self.metrics.events_folded.inc_by(folded.events as u64);
+            set_aside.append(&mut folded.set_aside);
+            // In the same transaction, so that a charge that is booked twice is never seen or spent.
+            let ceding = self.queue_effects(tx, folded.effects).await?;
+            if ceding.is_empty() {
+                return Ok(set_aside);
+            }
+            folded = tx.fold(&ceding).await?;
+        }
     }
 
-    pub(crate) async fn queue_effects(&self, tx: &Tx, effects: Vec<Effect>) -> Result<()> {
-        let (mut changes, mut jobs, mut trades) = (Vec::new(), Vec::new(), Vec::new());
+    /// Returns the streams that have been told to cede a charge.
+    pub(crate) async fn queue_effects(&self, tx: &mut Tx, effects: Vec<Effect>) -> Result<Vec<Uuid>> {
+        let mut changes = Vec::new();
+        let mut jobs = Vec::new();
+        let mut trades = Vec::new();
+        let mut forwards = Vec::new();
+        let mut sold_by_apple = Vec::new();
         for effect in effects {
             match effect {
                 Effect::Announce(change) => changes.push(change),
                 Effect::Owed(trade) => trades.push(trade),
+                Effect::Forward(forward) => forwards.push(forward),
+                Effect::Sold { store: Store::Apple, reference } => sold_by_apple.push(reference),
                 other => jobs.extend(self.job_for(other)),
             }
         }
@@ -83,7 +102,12 @@ impl Service {
         if !changes.is_empty() {
             tx.announce(&changes).await?;
         }
-        Ok(())
+        if !forwards.is_empty() {
+            forwards.dedup();
+            forwarding::forward(tx, &forwards).await?;
+            self.wake.projector.notify_one();
+        }
+        forwarding::cede_duplicates(tx, &sold_by_apple).await
     }
 
     /// Folds streams that a command depends on.

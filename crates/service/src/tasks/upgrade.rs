@@ -41,13 +41,16 @@ impl Service {
         }
         let mut cursor = Uuid::nil();
         loop {
-            let mut tx = self.database.begin(Gate::Shared).await?;
-            let streams = tx.outdated_streams(cursor).await?;
-            self.fold_what_can_be(&mut tx, &streams).await?;
-            if streams.is_empty() {
-                tx.finish_upgrade().await?;
-            }
-            tx.commit().await?;
+            let refold = |mut tx: Tx| async move {
+                let streams = tx.outdated_streams(cursor).await?;
+                self.fold_what_can_be(&mut tx, &streams).await?;
+                if streams.is_empty() {
+                    tx.finish_upgrade().await?;
+                }
+                tx.commit().await?;
+                Ok::<_, crate::Error>(streams)
+            };
+            let streams = self.database.transact(Gate::Shared, refold).await?;
             let Some(last) = streams.last() else { return Ok(()) };
             cursor = *last;
         }

@@ -59,6 +59,12 @@ impl Notification {
         self.renewal("isInBillingRetryPeriod", true).renewal("gracePeriodExpiresDate", end.timestamp_millis())
     }
 
+    /// Its transaction has the same values in other JSON types.
+    pub fn oddly_typed(mut self) -> Self {
+        self.transaction = self.transaction.as_ref().map(Transaction::oddly_typed);
+        self
+    }
+
     pub fn id(&self) -> &str {
         self.payload["notificationUUID"].as_str().unwrap_or_default()
     }

@@ -5,6 +5,7 @@ use rust_decimal::prelude::ToPrimitive;
 use serde_json::{Value, json};
 
 use crate::ids::fresh_number;
+use crate::json::without_nulls;
 use crate::time::{PERIOD, Time};
 use crate::{APP, Environment, Market};
 
@@ -38,6 +39,11 @@ impl Transaction {
         Self::consumable(product, at).with("type", "Non-Consumable")
     }
 
+    /// A subscription that does not renew, and has no end that Apple knows of.
+    pub fn pass(product: &str, at: Time) -> Self {
+        Self::consumable(product, at).with("type", "Non-Renewing Subscription")
+    }
+
     /// The first 30 days of a subscription.
     pub fn subscription(product: &str, at: Time) -> Self {
         let first = Self::consumable(product, at).with("type", SUBSCRIPTION);
@@ -68,6 +74,41 @@ impl Transaction {
     pub fn partly_refunded(&self, at: Time, share: u32) -> Self {
         let kind = if share == 100_000 { "REFUND_FULL" } else { "REFUND_PRORATED" };
         self.revoked(at, kind).with("revocationPercentage", share)
+    }
+
+    /// As receipts have shown a period that an upgrade ended: revoked, for the reason that a refund has too.
+    pub fn upgraded(&self, at: Time) -> Self {
+        self.clone().with("isUpgraded", true).with("revocationDate", at.timestamp_millis()).with("revocationReason", 0)
+    }
+
+    /// The same values in other JSON types.
+    pub fn oddly_typed(&self) -> Self {
+        let mut odd = self.clone();
+        for field in ["transactionId", "originalTransactionId", "webOrderLineItemId"] {
+            odd = odd.with(field, self.text(field).parse::<u64>().ok());
+        }
+        for field in ["quantity", "revocationPercentage", "purchaseDate"] {
+            odd = odd.with(field, self.0.get(field).map(Value::to_string));
+        }
+        odd.with("price", self.0["price"].as_f64())
+    }
+
+    /// Adds an Advanced Commerce item. One that has been refunded is revoked too.
+    pub fn item(self, sku: &str, price: Decimal, refunded_at: Option<Time>) -> Self {
+        let price = (price * Decimal::ONE_THOUSAND).to_i64();
+        let refunded_at = refunded_at.map(|at| at.timestamp_millis());
+        let refunds = refunded_at.map(|at| [json!({"refundAmount": price, "refundDate": at, "refundType": "FULL"})]);
+        let mut items = self.0["advancedCommerceInfo"]["items"].as_array().cloned().unwrap_or_default();
+        items.push(without_nulls(
+            json!({"SKU": sku, "price": price, "revocationDate": refunded_at, "refunds": refunds}),
+        ));
+        self.with("advancedCommerceInfo", json!({"period": "P1M", "items": items}))
+    }
+
+    /// One of the subscriptions in a bundle.
+    pub fn in_bundle(self) -> Self {
+        let id = format!("9{}", self.id());
+        self.with("bundleProductId", "bundle.monthly").with("bundleTransactionId", id)
     }
 
     /// Withdrawn from a family member.

@@ -62,6 +62,13 @@ impl<'a> Actor<'a> {
                     }
                 }
                 Action::Claim { event, shown } => self.ask("POST", "claims", self.claim(event, &shown)).await?,
+                Action::Transfer { event, shown } => {
+                    let mut claim = self.claim(event, &shown);
+                    claim["transfer"] = true.into();
+                    let path = format!("customers/{}/claims", self.script.life.transferee());
+                    let reply = self.client.send("POST", &path, Some(&claim), None).await?;
+                    self.require_success("a transfer", &reply);
+                }
                 Action::Spend { coins, creator, balance } => self.spend(coins, creator, balance).await?,
                 Action::ReverseLastSpend => {
                     let reply =
@@ -102,7 +109,8 @@ impl<'a> Actor<'a> {
     /// Compares the customer, as the service and Google hold it, with the model.
     pub async fn check(&mut self) -> Result<()> {
         for reading in self.script.readings.clone() {
-            let (customer, at) = (self.client.customer_at(&self.id, reading.at).await?, reading.at);
+            let id = if reading.is_transferee { self.script.life.transferee() } else { self.id.clone() };
+            let (customer, at) = (self.client.customer_at(&id, reading.at).await?, reading.at);
             if let Some(coins) = reading.coins.filter(|&coins| coins != customer.coins()) {
                 self.differ(format!("has {} coins at {at}; the model says {coins}", customer.coins()));
             }
@@ -142,7 +150,9 @@ impl<'a> Actor<'a> {
         if life.events[event].change == Change::RefundRequested {
             stores.apple.remember_transaction(&life.apple_transaction(event, bundle_id), life.events[event].at);
         }
-        stores.apple.signer().delivery(&life.apple_notification(event, bundle_id))
+        let notification = life.apple_notification(event, bundle_id);
+        let is_odd = (life.index + event as u64).is_multiple_of(7);
+        stores.apple.signer().delivery(&if is_odd { notification.oddly_typed() } else { notification })
     }
 
     fn claim(&self, event: usize, shown: &[bool]) -> Value {

@@ -35,6 +35,8 @@ pub enum Stage {
     /// Notifications were lost. The hook must have the service read Apple's history in both environments,
     /// Google's voids, and the Google subscriptions that passed their expiry.
     Backfill { since: Time },
+    /// The hook must apply the history's revised catalog.
+    ReviseCatalog,
 }
 
 pub struct Driver<'a> {
@@ -62,6 +64,7 @@ impl<'a> Driver<'a> {
         self.run_with(history, async |stage| match stage {
             Stage::Load { .. } => Ok(()),
             Stage::Backfill { .. } => bail!("a history that loses notifications needs a hook that backfills"),
+            Stage::ReviseCatalog => bail!("a history that revises its catalog needs a hook that applies it"),
         })
         .await
     }
@@ -102,6 +105,9 @@ impl<'a> Driver<'a> {
             let sent: u64 = actors.iter().map(|actor| actor.counts.deliveries).sum();
             let stage = Stage::Load { deliveries_sent: outcome.counts.deliveries + sent };
             try_join(self.each(actors.iter_mut().map(Actor::play_round)), hook(stage)).await?;
+            if history.revises_catalog && sent == 0 {
+                hook(Stage::ReviseCatalog).await?;
+            }
             self.client.settle().await?;
             if self.payouts {
                 payouts.run(&self.client).await?;

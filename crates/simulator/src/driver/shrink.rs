@@ -49,8 +49,7 @@ impl Driver<'_> {
             for start in (0..life.steps.len()).step_by(size).rev() {
                 let mut shorter = life.clone();
                 shorter.steps.drain(start..life.steps.len().min(start + size));
-                let is_fair = !shorter.steps.is_empty() && Script::new(history, shorter.clone()).is_unambiguous;
-                if is_fair && trials.fails(std::slice::from_ref(&shorter)).await {
+                if !shorter.steps.is_empty() && trials.fails(std::slice::from_ref(&shorter)).await {
                     life = shorter;
                 }
             }
@@ -69,7 +68,7 @@ impl<H: AsyncFn(Stage) -> Result<()>> Trials<'_, H> {
         let lives = Vec::from_iter(lives.iter().map(renumbered));
         let without_faults = async |stage| match stage {
             Stage::Load { .. } => Ok(()),
-            Stage::Backfill { .. } => (self.hook)(stage).await,
+            Stage::Backfill { .. } | Stage::ReviseCatalog => (self.hook)(stage).await,
         };
         let mut outcome = Outcome::default();
         self.driver.forget();

@@ -8,6 +8,7 @@ use chrono::Utc;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::order::Refund;
 use super::{Identity, Purchase, Push, State};
 use crate::http::{Answer, Call, Calls};
 use crate::json::without_nulls;
@@ -157,7 +158,10 @@ impl Records {
     fn purchase(&mut self, kind: &str, token: &str) -> Result<&mut Purchase, Answer> {
         let found = self.purchases.get_mut(token);
         let found = found.filter(|purchase| purchase.is_subscription() == kind.starts_with("subscriptions"));
-        found.ok_or_else(|| error(400, "invalid"))
+        match found {
+            Some(purchase) if purchase.is_forgotten => Err(error(410, "purchaseTokenNoLongerValid")),
+            found => found.ok_or_else(|| error(400, "invalid")),
+        }
     }
 
     fn order(&self, id: &str) -> Result<Value, Answer> {
@@ -185,7 +189,10 @@ impl Records {
         let mut voids = Vec::new();
         for purchase in self.purchases.values().filter(|purchase| with_subscriptions || !purchase.is_subscription()) {
             for order in &purchase.orders {
-                let listed = order.refunds.iter().filter(|refund| refund.is_void && (refund.is_last || with_partial));
+                let listed = order
+                    .refunds
+                    .iter()
+                    .filter(|refund| refund.is_void && (with_partial || !is_of_units(purchase, refund)));
                 let listed = listed.filter(|refund| (start..=end).contains(&refund.at.timestamp_millis()));
                 voids.extend(listed.map(|refund| (purchase, order, refund)));
             }
@@ -200,7 +207,7 @@ impl Records {
                 "voidedTimeMillis": refund.at.timestamp_millis().to_string(),
                 "voidedSource": 0,
                 "voidedReason": 1,
-                "voidedQuantity": purchase.units(refund.share).filter(|_| !refund.is_last),
+                "voidedQuantity": purchase.units(refund.share).filter(|_| is_of_units(purchase, refund)),
             })
         }));
         let seen = skipped as usize + rows.len();
@@ -208,6 +215,11 @@ impl Records {
         let page = json!({"voidedPurchases": (!rows.is_empty()).then_some(rows), "tokenPagination": next});
         Ok(Answer::json(200, &without_nulls(page)))
     }
+}
+
+/// Only the void of some of a one-time purchase's units says how much it is of.
+fn is_of_units(purchase: &Purchase, refund: &Refund) -> bool {
+    !refund.is_last && !purchase.is_subscription()
 }
 
 fn acknowledge(purchase: &mut Purchase, product: &str, consume: bool) -> Result<Answer, Answer> {

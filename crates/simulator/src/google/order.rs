@@ -19,6 +19,7 @@ pub struct Order {
     /// The end of the period that a subscription's order pays for.
     pub until: Option<Time>,
     pub unit_price: Decimal,
+    pub(super) is_proration: bool,
     pub(super) refunds: Vec<Refund>,
 }
 
@@ -51,7 +52,7 @@ impl Amounts {
 
 impl Order {
     pub(super) fn new(id: String, at: Time, until: Option<Time>, unit_price: Decimal) -> Self {
-        Self { id, at, until, unit_price, refunds: Vec::new() }
+        Self { id, at, until, unit_price, is_proration: false, refunds: Vec::new() }
     }
 
     pub(crate) fn unrefunded_share(&self) -> Decimal {
@@ -59,7 +60,10 @@ impl Order {
     }
 
     pub(super) fn json(&self, purchase: &Purchase) -> Value {
-        let Amounts { total, tax, revenue } = Amounts::of(purchase.market, self.unit_price, purchase.quantity);
+        let products =
+            Vec::from_iter([&purchase.product].into_iter().chain(purchase.add_on.as_ref().map(|it| &it.product)));
+        let units = purchase.quantity * products.len() as u32;
+        let Amounts { total, tax, revenue } = Amounts::of(purchase.market, self.unit_price, units);
         let money = |amount| money(purchase.market, amount);
         let details = |refund: &Refund| json!({"total": money(total * refund.share), "tax": money(tax * refund.share)});
         let full = self.refunds.iter().find(|refund| refund.is_last);
@@ -94,22 +98,37 @@ impl Order {
             "developerRevenueInBuyerCurrency": money(revenue * self.unrefunded_share()),
             "orderDetails": {"taxInclusive": !tax.is_zero()},
             "orderHistory": history,
-            "lineItems": [{
-                "productId": purchase.product,
-                "productTitle": purchase.product,
-                "listingPrice": money(self.unit_price),
-                "total": money(total),
-                "tax": money(tax),
-                "oneTimePurchaseDetails": self.until.is_none().then(|| json!({"quantity": purchase.quantity})),
-                "subscriptionDetails": self.until.map(|until| json!({
-                    "basePlanId": "monthly",
-                    "offerPhaseDetails": {(if total.is_zero() { "freeTrialDetails" } else { "baseDetails" }): {}},
-                    "servicePeriodStartTime": rfc3339(self.at),
-                    "servicePeriodEndTime": rfc3339(until),
-                })),
-            }],
+            "lineItems": Value::from_iter(products.iter().map(|product| self.line(purchase, product))),
         });
         without_nulls(order)
+    }
+
+    fn line(&self, purchase: &Purchase, product: &str) -> Value {
+        let Amounts { total, tax, .. } = Amounts::of(purchase.market, self.unit_price, purchase.quantity);
+        let money = |amount| money(purchase.market, amount);
+        let phase = match self.is_proration {
+            true => "prorationPeriodDetails",
+            false if total.is_zero() => "freeTrialDetails",
+            false => "baseDetails",
+        };
+        json!({
+            "productId": product,
+            "productTitle": product,
+            "listingPrice": money(self.unit_price),
+            "total": money(total),
+            "tax": money(tax),
+            "oneTimePurchaseDetails": self.until.is_none().then(|| json!({
+                "quantity": purchase.quantity,
+                "purchaseOptionId": purchase.purchase_option(),
+                "rentalDetails": purchase.is_rental.then(|| json!({})),
+            })),
+            "subscriptionDetails": self.until.map(|until| json!({
+                "basePlanId": purchase.plan,
+                "offerPhaseDetails": {phase: {}},
+                "servicePeriodStartTime": rfc3339(self.at),
+                "servicePeriodEndTime": rfc3339(until),
+            })),
+        })
     }
 }
 

@@ -38,6 +38,14 @@ pub struct Purchase {
     pub orders: Vec<Order>,
     pub acknowledged: bool,
     pub consumed: bool,
+    /// Google answers 410 about its token, and still shows its orders.
+    pub is_forgotten: bool,
+    /// Its base plan or purchase option.
+    pub(super) plan: String,
+    pub(super) is_rental: bool,
+    pub(super) add_on: Option<AddOn>,
+    /// The product that runs on until the first renewal, after a deferred change.
+    deferred_from: Option<String>,
     pub(super) market: Market,
     pub(super) quantity: u32,
     unit_price: Decimal,
@@ -46,6 +54,13 @@ pub struct Purchase {
     linked_token: Option<String>,
     expired_token: Option<String>,
     overrides: Map<String, Value>,
+}
+
+/// A second item under the same token, at the same price.
+#[derive(Clone, Debug)]
+pub(super) struct AddOn {
+    pub product: String,
+    revoked_at: Option<Time>,
 }
 
 impl Purchase {
@@ -60,6 +75,11 @@ impl Purchase {
             orders: vec![Order::new(order_id(number), at, None, Decimal::TEN)],
             acknowledged: false,
             consumed: false,
+            is_forgotten: false,
+            plan: "monthly".to_owned(),
+            is_rental: false,
+            add_on: None,
+            deferred_from: None,
             market: Market::USA,
             quantity: 1,
             unit_price: Decimal::TEN,
@@ -99,6 +119,35 @@ impl Purchase {
     pub fn free_trial(mut self) -> Self {
         self.orders[0].unit_price = Decimal::ZERO;
         self
+    }
+
+    pub fn plan(self, plan: &str) -> Self {
+        Self { plan: plan.to_owned(), ..self }
+    }
+
+    /// Bought under a purchase option that is a rental.
+    pub fn rental(self, option: &str) -> Self {
+        Self { is_rental: true, ..self.plan(option) }
+    }
+
+    /// Makes the first order a proration that costs `price`; renewals cost the whole price.
+    pub fn prorated(mut self, price: Decimal) -> Self {
+        self.orders[0].unit_price = price;
+        self.orders[0].is_proration = true;
+        self
+    }
+
+    /// A change from `product` that takes effect at the first renewal.
+    pub fn deferred_from(self, product: &str) -> Self {
+        Self { deferred_from: Some(product.to_owned()), ..self.prorated(Decimal::ZERO) }
+    }
+
+    pub fn with_add_on(self, product: &str) -> Self {
+        Self { add_on: Some(AddOn { product: product.to_owned(), revoked_at: None }), ..self }
+    }
+
+    pub fn forgotten(self) -> Self {
+        Self { is_forgotten: true, ..self }
     }
 
     pub fn pending(self) -> Self {
@@ -211,12 +260,28 @@ impl Purchase {
         self.void_push(0, 2, at)
     }
 
-    /// Ends a subscription and refunds a share, less than all, of its latest order.
+    /// Ends a subscription and refunds a share, less than all, of its latest order. Its void states no amount.
     pub fn revoke_prorated(&mut self, share: Decimal, at: Time) -> Push {
         let latest = self.orders.len() - 1;
-        self.orders[latest].refunds.push(Refund { at, share, is_last: false, is_void: false });
+        self.orders[latest].refunds.push(Refund { at, share, is_last: false, is_void: true });
         self.end(at);
+        self.void_push(latest, 1, at)
+    }
+
+    /// Refunds the add-on's line of the latest order, and ends only that item.
+    pub fn revoke_add_on(&mut self, at: Time) -> Push {
+        let latest = self.orders.len() - 1;
+        self.orders[latest].refunds.push(Refund { at, share: Decimal::new(5, 1), is_last: false, is_void: false });
+        if let Some(add_on) = &mut self.add_on {
+            add_on.revoked_at = Some(at);
+        }
         self.push(SubscriptionEvent::Revoked, at)
+    }
+
+    /// Ends a subscription for a chargeback that its latest order does not show.
+    pub fn charge_back(&mut self, at: Time) -> Push {
+        self.end(at);
+        self.void_push(self.orders.len() - 1, 1, at)
     }
 
     /// Refunds the order at `index` and leaves access. Google announces this nowhere.
@@ -259,6 +324,10 @@ impl Purchase {
         (share * Decimal::from(self.quantity)).round().to_u32()
     }
 
+    pub(super) fn purchase_option(&self) -> &str {
+        if self.is_rental { &self.plan } else { "buy" }
+    }
+
     fn product_json(&self) -> Value {
         let order = &self.orders[0];
         let state = match self.state {
@@ -278,6 +347,8 @@ impl Purchase {
                 "productId": self.product,
                 "productOfferDetails": {
                     "quantity": self.quantity,
+                    "purchaseOptionId": self.purchase_option(),
+                    "rentOfferDetails": self.is_rental.then(|| json!({})),
                     "refundableQuantity": self.units(order.unrefunded_share()),
                     "consumptionState": format!("CONSUMPTION_STATE_{consumption}"),
                 },
@@ -286,7 +357,6 @@ impl Purchase {
     }
 
     fn subscription_json(&self, expiry: Time) -> Value {
-        let latest = &self.orders[self.orders.len() - 1];
         let state = match self.state {
             State::Pending => "PENDING",
             State::Abandoned => "PENDING_PURCHASE_CANCELED",
@@ -306,18 +376,44 @@ impl Purchase {
             "outOfAppPurchaseContext": followed.map(|token| json!({"expiredPurchaseToken": token})),
             "externalAccountIdentifiers": self.owner.as_ref().map(|owner| json!({"obfuscatedExternalAccountId": owner})),
             "testPurchase": (self.environment == Environment::Sandbox).then(|| json!({})),
-            "lineItems": [{
-                "productId": self.product,
-                "expiryTime": self.is_paid().then(|| rfc3339(expiry)),
-                "latestSuccessfulOrderId": self.is_paid().then_some(&latest.id),
+            "lineItems": self.line_items(expiry),
+        })
+    }
+
+    fn line_items(&self, expiry: Time) -> Vec<Value> {
+        let latest = &self.orders[self.orders.len() - 1];
+        let phase = match latest {
+            Order { is_proration: true, .. } => "prorationPeriod",
+            _ if latest.unit_price.is_zero() => "freeTrial",
+            _ => "basePrice",
+        };
+        let is_renewing = !matches!(self.state, State::Canceled | State::Expired);
+        let item = |product: &str, expiry: Option<Time>, renews: bool| {
+            let expiry = expiry.filter(|_| self.is_paid());
+            json!({
+                "productId": product,
+                "expiryTime": expiry.map(rfc3339),
+                "latestSuccessfulOrderId": expiry.map(|_| &latest.id),
                 "autoRenewingPlan": {
-                    "autoRenewEnabled": (!matches!(self.state, State::Canceled | State::Expired)).then_some(true),
+                    "autoRenewEnabled": (is_renewing && renews).then_some(true),
                     "recurringPrice": money(self.market, self.unit_price),
                 },
-                "offerDetails": {"basePlanId": "monthly"},
-                "offerPhase": {(if latest.unit_price.is_zero() { "freeTrial" } else { "basePrice" }): {}},
-            }],
-        })
+                "offerDetails": {"basePlanId": self.plan},
+                "offerPhase": {phase: {}},
+            })
+        };
+        let mut items = vec![item(&self.product, Some(expiry), true)];
+        if let Some(old) = &self.deferred_from {
+            if self.orders.len() == 1 {
+                items = vec![item(&self.product, None, true), item(old, Some(expiry), false)];
+                items[1]["deferredItemReplacement"] = json!({"productId": self.product});
+            }
+            items[0]["itemReplacement"] = json!({"productId": old, "replacementMode": "DEFERRED"});
+        }
+        if let Some(AddOn { product, revoked_at }) = &self.add_on {
+            items.push(item(product, Some(revoked_at.unwrap_or(expiry)), revoked_at.is_none()));
+        }
+        items
     }
 
     fn end(&mut self, at: Time) {

@@ -7,11 +7,16 @@ use super::catalog::{FAN, Kind, PRO};
 use super::life::{Change, Event, Life};
 use crate::apple::{Notification, Transaction};
 use crate::ids::uuid_of;
+use crate::time::days;
 
 impl Life {
     /// The transaction of an event's charge, as it stands just after the event.
     pub fn apple_transaction(&self, event: usize, bundle_id: &str) -> Transaction {
-        let Event { charge: index, change, .. } = self.events[event];
+        let Event { at, charge: index, change } = self.events[event];
+        if self.charges[index].is_add_on {
+            let base = self.events_in(self.stream_of(event)).next().expect("its base was bought before it");
+            return self.with_items(self.apple_transaction(base, bundle_id), event);
+        }
         let (charge, snapshot) = (self.charges[index], self.snapshot(event));
         let (stream, first) = (self.streams[charge.stream], self.first_charge(charge.stream));
         let id = |charge: usize, offset: u64| (self.number + 3 * charge as u64 + offset).to_string();
@@ -20,6 +25,7 @@ impl Life {
         let transaction = match charge.product.kind {
             Kind::Consumable => Transaction::consumable(name, charge.at),
             Kind::NonConsumable => Transaction::non_consumable(name, charge.at),
+            Kind::Pass => Transaction::pass(name, charge.at),
             Kind::Subscription => Transaction::subscription(name, charge.at)
                 .with("webOrderLineItemId", id(index, 1))
                 .with("expiresDate", snapshot.until.map(|until| until.timestamp_millis()))
@@ -44,6 +50,20 @@ impl Life {
         if stream.is_family_shared {
             transaction = transaction.family_shared();
         }
+        if stream.is_in_bundle {
+            transaction = transaction.in_bundle();
+        }
+        if let Some(predecessor) = stream.predecessor {
+            transaction = transaction.with("previousOriginalTransactionId", id(self.first_charge(predecessor), 0));
+        }
+        if stream.has_second_id && matches!(change, Change::Refunded { .. } | Change::Cancelled) {
+            transaction = transaction.with("originalTransactionId", id(first, 2));
+        }
+        if change == Change::ClaimedAsUpgraded {
+            let upgrade = self.events.iter().find(|event| event.change == Change::Upgraded { from: index });
+            transaction = transaction.upgraded(upgrade.map_or(at, |upgrade| upgrade.at));
+        }
+        transaction = self.with_items(transaction, event);
         match (snapshot.refund, snapshot.unshared_at) {
             (Some(refund), _) => {
                 let share = (refund.share * Decimal::from(100_000)).to_u32().expect("a share is at most all");
@@ -54,12 +74,31 @@ impl Life {
         }
     }
 
+    /// Makes the transaction of a stream with an add-on an Advanced Commerce one, as it stands after the event.
+    fn with_items(&self, transaction: Transaction, event: usize) -> Transaction {
+        let stream = self.stream_of(event);
+        if !self.charges_in(stream).any(|charge| self.charges[charge].is_add_on) {
+            return transaction;
+        }
+        let total = self.charges_in(stream).map(|charge| self.charges[charge].price()).sum();
+        let mut transaction =
+            transaction.without(&["advancedCommerceInfo"]).with("productId", "generic").priced(self.market, total);
+        for index in self.charges_in(stream) {
+            let is_its_refund = |it: &&Event| it.charge == index && matches!(it.change, Change::Refunded { .. });
+            let refunded_at = self.events[..=event].iter().find(is_its_refund).map(|refund| refund.at);
+            transaction = transaction.item(self.charges[index].product.name, self.charges[index].price(), refunded_at);
+        }
+        transaction
+    }
+
     pub fn apple_notification(&self, event: usize, bundle_id: &str) -> Notification {
         let Event { at, change, .. } = self.events[event];
         let notification = Notification::new(self.apple_kind(event), &self.apple_transaction(event, bundle_id), at)
             .with("notificationUUID", uuid_of(&format!("notification {} {event}", self.number)).to_string())
             .renewal("autoRenewStatus", u8::from(self.snapshot(event).renews));
         match change {
+            // The shortest grace has come without its end.
+            Change::Grace { until } if until - at == days(3) => notification.renewal("isInBillingRetryPeriod", true),
             Change::Grace { until } => notification.grace_until(until),
             Change::Held if self.is_overdue(event) => notification.grace_until(at),
             Change::Held => notification.renewal("isInBillingRetryPeriod", true).renewal("expirationIntent", 2),

@@ -7,6 +7,7 @@ use crate::{Market, Store};
 
 pub const CREATORS: [&str; 4] = ["ada", "grace", "linus", "margaret"];
 pub const HOLD_DAYS: i64 = 30;
+pub const PASS_DAYS: i64 = 20;
 pub const APPLE_COMMISSION: Decimal = decimal(30, 2);
 pub const CREATOR_SHARE: Decimal = decimal(50, 2);
 /// In US dollars.
@@ -17,6 +18,8 @@ pub enum Kind {
     Consumable,
     NonConsumable,
     Subscription,
+    /// Access for `PASS_DAYS`: a subscription that does not renew at Apple, and a rental at Google.
+    Pass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +33,8 @@ pub enum Creator {
 pub struct Product {
     /// Apple's product id.
     pub name: &'static str,
+    /// Google's product id and plan, where it is one plan of several.
+    pub google_plan: Option<(&'static str, &'static str)>,
     pub kind: Kind,
     cents: u32,
     pub coins: i64,
@@ -46,8 +51,27 @@ pub const MAX: &Product = &plan("max.monthly", 999, 300, &["pro", "max"]);
 pub const FAN: &Product =
     &Product { creator: Creator::NamedInClaim, ..plan("fan.monthly", 299, 0, &["fan:{creator}"]) };
 
+pub const YEARLY: &Product =
+    &Product { google_plan: Some(("max_monthly", "yearly")), ..plan("max.yearly", 9999, 3600, &["pro", "max"]) };
+pub const PASS: &Product =
+    &Product { kind: Kind::Pass, google_plan: Some(("cinema", "rent")), ..plan("cinema.pass", 399, 0, &["cinema"]) };
+/// Sold only together with `PRO`, at the same price.
+pub const STICKERS: &Product = &plan("stickers.monthly", 499, 0, &["stickers"]);
+pub const CLUB: &Product = &Product { creator: Creator::Fixed("linus"), ..plan("club.monthly", 799, 0, &["club"]) };
+/// Only the revised catalog has it.
+pub const ALBUM: &Product =
+    &Product { kind: Kind::NonConsumable, creator: Creator::Fixed("grace"), ..plan("album", 1299, 0, &["album"]) };
+
 const fn pack(name: &'static str, cents: u32, coins: i64) -> Product {
-    Product { name, kind: Kind::Consumable, cents, coins, entitlements: &[], creator: Creator::Nobody }
+    Product {
+        name,
+        google_plan: None,
+        kind: Kind::Consumable,
+        cents,
+        coins,
+        entitlements: &[],
+        creator: Creator::Nobody,
+    }
 }
 
 const fn tip(name: &'static str, cents: u32, creator: &'static str) -> Product {
@@ -66,7 +90,7 @@ impl Product {
     pub fn id(&self, store: Store) -> String {
         match store {
             Store::Apple => self.name.to_owned(),
-            Store::Google => self.name.replace('.', "_"),
+            Store::Google => self.google_plan.map_or_else(|| self.name.replace('.', "_"), |(id, _)| id.to_owned()),
         }
     }
 
@@ -75,7 +99,12 @@ impl Product {
     }
 
     fn text(&self) -> String {
-        let mut text = format!("[[products]]\napple = \"{}\"\ngoogle = \"{}\"\n", self.name, self.id(Store::Google));
+        let plan = self.google_plan.map(|(_, plan)| format!(":{plan}")).unwrap_or_default();
+        let mut text =
+            format!("[[products]]\napple = \"{}\"\ngoogle = \"{}{plan}\"\n", self.name, self.id(Store::Google));
+        if self.kind == Kind::Pass {
+            text += &format!("access_days = {PASS_DAYS}\n");
+        }
         if self.coins > 0 {
             text += &format!("grants = {{ coins = {} }}\n", self.coins);
         }
@@ -96,7 +125,19 @@ pub fn minimum_payout(market: Market) -> Decimal {
     market.round(Decimal::TEN * market.per_dollar())
 }
 
+/// The first version.
 pub fn text(opens_at: Time) -> String {
+    with_products(opens_at, PACKS.into_iter().chain([LIFETIME]))
+}
+
+/// It adds a product that has been sold already, retires one, and gives more coins for packs. Only the first of these
+/// may change anything for what was bought before it.
+pub fn revised_text(opens_at: Time) -> String {
+    let packs = PACKS.map(|pack| Product { coins: 2 * pack.coins, ..*pack });
+    with_products(opens_at, packs.iter().chain([ALBUM]))
+}
+
+fn with_products<'a>(opens_at: Time, products: impl Iterator<Item = &'a Product>) -> String {
     let mut sections = vec![
         format!("opens_at = {}\n", rfc3339(opens_at)),
         format!("[apple]\ncommission = \"{APPLE_COMMISSION}\"\ncommission_after_one_year = \"{APPLE_COMMISSION}\"\n"),
@@ -111,6 +152,6 @@ pub fn text(opens_at: Time) -> String {
     sections.push(format!("[payouts]\nhold_days = {HOLD_DAYS}\nminimum = {{ {} }}\n", minimums.join(", ")));
     sections
         .push(format!("[wallets.coins]\ncreator_earns = {{ amount = \"{EARNED_PER_COIN}\", currency = \"USD\" }}\n"));
-    sections.extend(PACKS.into_iter().chain(TIPS).chain([LIFETIME, PRO, MAX, FAN]).map(Product::text));
+    sections.extend(products.chain(TIPS).chain([PRO, MAX, FAN, YEARLY, PASS, STICKERS, CLUB]).map(Product::text));
     sections.join("\n")
 }

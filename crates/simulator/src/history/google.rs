@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
+use super::catalog::Kind;
 use super::life::{Change, Event, Life};
 use crate::Store;
 use crate::google::{Purchase, Push, State};
@@ -34,12 +35,18 @@ impl Life {
 
     /// The position of a charge among its token's orders.
     fn order_index(&self, charge: usize) -> usize {
-        self.charges_in(self.charges[charge].stream).take_while(|&other| other < charge).count()
+        self.charges_in(self.charges[charge].stream)
+            .take_while(|&other| other <= charge)
+            .filter(|&other| !self.charges[other].is_add_on)
+            .count()
+            - 1
     }
 
     fn new_purchase(&self, stream: usize, package_name: &str) -> Purchase {
         let first = self.first_charge(stream);
-        let (charge, product) = (self.charges[first], self.charges[first].product);
+        let charge = self.charges[first];
+        let deferred_to = self.streams[stream].deferred_to;
+        let product = deferred_to.unwrap_or(charge.product);
         let mut purchase = Purchase::one_time(&product.id(Store::Google), charge.at)
             .numbered(self.number + stream as u64)
             .app(package_name)
@@ -49,9 +56,20 @@ impl Life {
         if let Some(until) = charge.until {
             purchase = purchase.until(until);
         }
-        if charge.unit_price.is_zero() {
+        if deferred_to.is_some() {
+            purchase = purchase.deferred_from(&charge.product.id(Store::Google));
+        } else if charge.unit_price.is_zero() {
             purchase = purchase.free_trial();
+        } else if charge.prorated_share.is_some() {
+            purchase = purchase.prorated(charge.unit_price);
         }
+        if let Some((_, plan)) = product.google_plan {
+            purchase = if product.kind == Kind::Pass { purchase.rental(plan) } else { purchase.plan(plan) };
+        }
+        if let Some(add_on) = self.charges_in(stream).find(|&charge| self.charges[charge].is_add_on) {
+            purchase = purchase.with_add_on(&self.charges[add_on].product.id(Store::Google));
+        }
+        purchase.is_forgotten = self.streams[stream].is_forgotten;
         if !self.streams[stream].is_anonymous {
             purchase = purchase.owner(&self.account_token());
         }
@@ -84,6 +102,7 @@ impl Life {
             Change::Paused => purchase.change(State::Paused, None, at),
             Change::Expired => purchase.change(State::Expired, purchase.expiry.map(|expiry| expiry.min(at)), at),
             Change::RefundRequested => purchase.refund_review(order, at),
+            Change::Refunded { .. } if self.charges[charge].is_add_on => purchase.revoke_add_on(at),
             Change::Refunded { share } if share == Decimal::ONE => purchase.void(order, at),
             Change::Refunded { share } if purchase.is_subscription() => purchase.revoke_prorated(share, at),
             Change::Refunded { share } => {

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::catalog::{Kind, Product};
+use super::catalog::Product;
 use crate::ids::uuid_of;
 use crate::time::Time;
 use crate::{Environment, Market, Store};
@@ -28,9 +28,16 @@ pub struct Stream {
     /// The app set no account token.
     pub is_anonymous: bool,
     pub is_family_shared: bool,
-    /// The Google token that this one replaces or follows.
+    /// The token or original transaction that this one replaces or follows.
     pub predecessor: Option<usize>,
     pub creator_in_claim: Option<&'static str>,
+    /// Apple tells of its refunds and cancellations under another original id.
+    pub has_second_id: bool,
+    pub is_in_bundle: bool,
+    /// Google has forgotten the token, and its purchase was never announced.
+    pub is_forgotten: bool,
+    /// The product that a deferred change gives from the first renewal. The first charge is the rest of the old one.
+    pub deferred_to: Option<&'static Product>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +49,12 @@ pub struct Charge {
     pub until: Option<Time>,
     pub quantity: u32,
     pub unit_price: Decimal,
+    /// The share of the usual price that it costs, where it is for the rest of a period.
+    pub prorated_share: Option<Decimal>,
+    /// It is a further line of the order or transaction of the charge before it.
+    pub is_add_on: bool,
+    /// For a renewal that had been collected when the customer upgraded: the charge of that upgrade.
+    pub replaced_by: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +69,8 @@ pub enum Change {
     Pending,
     Abandoned,
     Bought,
+    /// An add-on, which is announced with what it is added to.
+    AddedOn,
     Renewed,
     /// Renewed after a failed payment or a pause.
     Recovered,
@@ -92,6 +107,8 @@ pub enum Change {
     Claimed,
     /// A claim under a new transaction id.
     Restored,
+    /// A claim of a period that shows as revoked, because an upgrade has ended it.
+    ClaimedAsUpgraded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +122,10 @@ pub enum Step {
         event: usize,
     },
     Claim {
+        event: usize,
+    },
+    /// Another customer claims the purchase, and takes it over.
+    Transfer {
         event: usize,
     },
     /// A share of the balance at that moment, which may be more than all.
@@ -139,7 +160,10 @@ pub struct Refund {
 
 impl Change {
     pub fn is_payment(self) -> bool {
-        matches!(self, Self::Bought | Self::Renewed | Self::Recovered | Self::Resubscribed | Self::Upgraded { .. })
+        matches!(
+            self,
+            Self::Bought | Self::AddedOn | Self::Renewed | Self::Recovered | Self::Resubscribed | Self::Upgraded { .. }
+        )
     }
 }
 
@@ -163,6 +187,11 @@ impl Life {
     /// The id that the app uses once the customer has signed in.
     pub fn login(&self) -> String {
         format!("user-{}", self.number / 1000)
+    }
+
+    /// The customer who takes purchases over.
+    pub fn transferee(&self) -> String {
+        format!("next-{}", self.number / 1000)
     }
 
     pub fn stream_of(&self, event: usize) -> usize {
@@ -204,11 +233,10 @@ impl Life {
         snapshot
     }
 
-    /// Whether a Google event is in the list of voided purchases, which a prorated refund is not.
+    /// Whether a Google event is in the list of voided purchases.
     pub fn is_void(&self, event: usize) -> bool {
         let Event { charge, change, .. } = self.events[event];
-        let is_subscription = self.charges[charge].product.kind == Kind::Subscription;
-        matches!(change, Change::Refunded { share } if share == Decimal::ONE || !is_subscription)
+        matches!(change, Change::Refunded { .. }) && !self.charges[charge].is_add_on
     }
 
     /// Whether a Google event voids an order that is not its token's latest, which a lookup does not read again.

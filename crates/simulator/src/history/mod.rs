@@ -5,6 +5,7 @@
 mod apple;
 pub(crate) mod catalog;
 mod dice;
+mod field;
 mod google;
 pub(crate) mod life;
 mod population;
@@ -29,6 +30,8 @@ pub struct History {
     pub lost_percent: u32,
     /// How many of Google's lookups fail in each cohort. Apple's history then meets its quota once, too.
     pub api_failures: usize,
+    /// Whether the catalog changes during the run, and something is sold before it is listed.
+    pub revises_catalog: bool,
     /// Another edition tells the same story under other ids, so that it can run on a database that has this one.
     pub edition: u64,
 }
@@ -37,7 +40,7 @@ impl History {
     /// Three months that end now.
     pub fn new(seed: u64, customers: u64) -> Self {
         let end = Utc::now().trunc_subsecs(0);
-        Self { seed, customers, days: 90, end, lost_percent: 0, api_failures: 2, edition: 0 }
+        Self { seed, customers, days: 90, end, lost_percent: 0, api_failures: 2, revises_catalog: false, edition: 0 }
     }
 
     /// The catalog's `opens_at`.
@@ -48,6 +51,11 @@ impl History {
     /// The text of the `catalog.toml` that the service must have before a run.
     pub fn catalog(&self) -> String {
         catalog::text(self.start())
+    }
+
+    /// The catalog's next version, for a history that revises it.
+    pub fn revised_catalog(&self) -> String {
+        catalog::revised_text(self.start())
     }
 
     /// When access and holds are judged: a fixed time that is later than every command of a run.

@@ -37,6 +37,7 @@ pub(super) fn live(history: &History, index: u64, dice: &mut Dice) -> Life {
     };
     let mut author = Author { life, dice, start, end: history.end };
     author.write();
+    author.add_field_cases(history.revises_catalog);
     author.life.events.sort_by_key(|event| event.at);
     author.life
 }
@@ -75,7 +76,17 @@ impl Author<'_> {
 
     pub fn add_charge(&mut self, stream: usize, product: &'static Product, at: Time) -> usize {
         let unit_price = product.price(self.life.market);
-        self.life.charges.push(Charge { stream, product, at, until: None, quantity: 1, unit_price });
+        self.life.charges.push(Charge {
+            stream,
+            product,
+            at,
+            until: None,
+            quantity: 1,
+            unit_price,
+            prorated_share: None,
+            is_add_on: false,
+            replaced_by: None,
+        });
         self.life.charges.len() - 1
     }
 
@@ -149,7 +160,9 @@ impl Author<'_> {
 
     fn buy_consumable(&mut self, product: &'static Product) {
         let is_anonymous = self.dice.chance(8);
-        let (stream, mut time) = (self.add_stream(Stream { is_anonymous, ..Stream::default() }), self.any_time());
+        let has_second_id = self.is_apple() && !is_anonymous && self.dice.chance(20);
+        let (stream, mut time) =
+            (self.add_stream(Stream { is_anonymous, has_second_id, ..Stream::default() }), self.any_time());
         let charge = self.add_charge(stream, product, time);
         // Any number of these units is a share that a decimal states exactly.
         self.life.charges[charge].quantity = self.dice.pick(&[1, 1, 1, 1, 1, 2, 4, 5]);

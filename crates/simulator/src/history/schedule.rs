@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use super::History;
 use super::catalog::CREATORS;
 use super::dice::Dice;
-use super::life::{Change, Life, Step};
+use super::life::{Change, Event, Life, Step};
 use crate::time::{Time, days};
 use crate::{Environment, Store};
 
@@ -31,6 +31,7 @@ pub(super) fn steps(history: &History, life: &Life, dice: &mut Dice) -> Vec<(Tim
     }
     schedule.use_the_app();
     schedule.steps.sort_by_key(|&(at, _)| at);
+    schedule.transfer();
     schedule.steps
 }
 
@@ -51,8 +52,11 @@ impl Schedule<'_> {
         let is_tried_once = (self.life.store, self.life.environment) == (Store::Apple, Environment::Sandbox);
         let is_lost = self.dice.chance(self.history.lost_percent) || (is_tried_once && self.outage_at(at).is_some());
         match change {
-            Change::RefundedKeepingAccess => {}
-            Change::Claimed | Change::Restored => self.steps.push((at, Step::Claim { event })),
+            Change::RefundedKeepingAccess | Change::AddedOn => {}
+            Change::Bought if self.life.streams[self.life.stream_of(event)].is_forgotten => {}
+            Change::Claimed | Change::Restored | Change::ClaimedAsUpgraded => {
+                self.steps.push((at, Step::Claim { event }))
+            }
             _ if can_be_lost && is_lost => self.steps.push((at, Step::Lose { event })),
             _ if is_tried_once => self.steps.push((at, Step::Deliver { event, copy: 0 })),
             _ if self.life.store == Store::Apple => self.retry_as_apple(event, at),
@@ -89,6 +93,29 @@ impl Schedule<'_> {
 
     fn outage_at(&self, at: Time) -> Option<Time> {
         self.outages.iter().find(|outage| outage.contains(&at)).map(|outage| outage.end)
+    }
+
+    /// A transfer takes effect at the real time of its request, so it comes after everything else.
+    fn transfer(&mut self) {
+        let life = self.life;
+        let can_be_taken_over = |&event: &usize| {
+            let Event { at, charge, change } = life.events[event];
+            let stream = life.streams[life.charges[charge].stream];
+            let is_own = !stream.is_anonymous && !stream.is_family_shared;
+            let is_over =
+                life.charges_in(life.stream_of(event)).all(|charge| life.charges[charge].at <= self.history.end);
+            change == Change::Bought
+                && at >= self.history.start()
+                && is_own
+                && is_over
+                && !life.charges[charge].product.entitlements.is_empty()
+        };
+        if let Some(event) = (0..life.events.len()).find(can_be_taken_over)
+            && self.dice.chance(12)
+        {
+            let last = self.steps.last().map_or(self.history.end, |&(at, _)| at.max(self.history.end));
+            self.steps.push((last, Step::Transfer { event }));
+        }
     }
 
     fn use_the_app(&mut self) {

@@ -18,13 +18,15 @@ struct Period {
     until: Time,
     change: Change,
     is_trial: bool,
+    /// What it costs, if not the product's price.
+    price: Option<Decimal>,
     /// The period before, if nothing happened to it, so that it can still be refunded.
     quiet_before: Option<usize>,
 }
 
 impl Period {
     fn new(stream: usize, product: &'static Product, at: Time, change: Change) -> Self {
-        Self { stream, product, at, until: at + PERIOD, change, is_trial: false, quiet_before: None }
+        Self { stream, product, at, until: at + PERIOD, change, is_trial: false, price: None, quiet_before: None }
     }
 }
 
@@ -77,6 +79,10 @@ impl Author<'_> {
         if period.is_trial {
             self.life.charges[charge].unit_price = Decimal::ZERO;
         }
+        if let Some(price) = period.price {
+            self.life.charges[charge].unit_price = price;
+            self.life.charges[charge].prorated_share = Some(price / period.product.price(self.life.market));
+        }
         // Apple collects a renewal some hours before its period begins.
         let early = period.at - TimeDelta::hours(8);
         let is_early = self.is_apple() && period.change == Change::Renewed && early >= self.start;
@@ -88,6 +94,9 @@ impl Author<'_> {
     fn live_through(&mut self, charge: usize, period: Period) -> Option<Period> {
         let Period { stream, product, at, until, .. } = period;
         let renewal = Period::new(stream, product, until, Change::Renewed);
+        if period.price.is_some() {
+            return Some(Period { product: MAX, ..renewal });
+        }
         // The rules do not say what a refund or an upgrade does to a grace period that overlaps it.
         if at < self.start || period.change == Change::Recovered {
             return Some(renewal);
@@ -139,18 +148,38 @@ impl Author<'_> {
         if !self.is_apple() && self.dice.chance(50) {
             self.add_event(from, at, Change::Expired);
         }
-        Period::new(self.successor(period.stream, at), MAX, at, Change::Upgraded { from })
+        if self.is_apple() && self.dice.chance(40) {
+            self.add_event(from, at + TimeDelta::minutes(1), Change::ClaimedAsUpgraded);
+        }
+        let upgrade = Period::new(self.successor(period.stream, at), MAX, at, Change::Upgraded { from });
+        if self.is_apple() || at > self.end {
+            return upgrade;
+        }
+        // Google can also keep the billing date, and either charge for the rest of the period or wait for its end.
+        let market = self.life.market;
+        match self.dice.roll(0..=2) {
+            0 => upgrade,
+            1 => Period {
+                until: period.until,
+                price: Some(market.round(MAX.price(market) * Decimal::new(3, 1))),
+                ..upgrade
+            },
+            _ => {
+                self.life.streams[upgrade.stream].deferred_to = Some(MAX);
+                Period { product: PRO, until: period.until, price: Some(Decimal::ZERO), ..upgrade }
+            }
+        }
     }
 
     fn fail_to_renew(&mut self, charge: usize, period: Period) -> Option<Period> {
         let recovery = |at| Period::new(period.stream, period.product, at, Change::Recovered);
         let mut held_at = period.until;
         if self.dice.chance(75) {
-            held_at += days(if self.is_apple() { 16 } else { 7 });
+            held_at += days(if self.is_apple() { self.dice.pick(&[3, 16]) } else { 7 });
             self.add_event(charge, period.until, Change::Grace { until: held_at });
             if self.dice.chance(50) {
                 // Recovery within grace keeps the billing date.
-                return Some(Period { until: period.until + PERIOD, ..recovery(self.dice.after(period.until, 150)) });
+                return Some(Period { until: period.until + PERIOD, ..recovery(self.dice.after(period.until, 70)) });
             }
         }
         self.add_event(charge, held_at, Change::Held);
@@ -164,15 +193,25 @@ impl Author<'_> {
         self.add_event(charge, at, Change::Expired);
         let back_at = self.dice.after(at, 500);
         let returns = period.product != FAN && self.dice.chance(40);
-        returns
-            .then(|| Period::new(self.successor(period.stream, back_at), period.product, back_at, Change::Resubscribed))
+        if !returns || back_at > self.end {
+            return None;
+        }
+        // A switch into or out of a bundle gives Apple's subscription a new original id.
+        let has_new_id = !self.is_apple() || self.dice.chance(50);
+        let stream = if has_new_id { self.follow(period.stream) } else { period.stream };
+        Some(Period::new(stream, period.product, back_at, Change::Resubscribed))
     }
 
-    /// Apple keeps the stream; Google starts a new token, which need not name its owner again.
+    /// For an upgrade Apple keeps the stream, and Google starts a new token.
     fn successor(&mut self, stream: usize, at: Time) -> usize {
         if self.is_apple() || at > self.end {
             return stream;
         }
+        self.follow(stream)
+    }
+
+    /// The new stream need not name its owner again.
+    fn follow(&mut self, stream: usize) -> usize {
         let is_anonymous = self.dice.chance(50);
         self.add_stream(Stream { is_anonymous, predecessor: Some(stream), ..Stream::default() })
     }

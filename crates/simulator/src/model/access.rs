@@ -3,20 +3,38 @@
 use std::collections::BTreeMap;
 
 use super::knowledge::Knowledge;
+use crate::history::catalog::{Kind, PASS_DAYS};
 use crate::history::life::Change;
-use crate::time::Time;
+use crate::time::{Time, days};
 
 /// The active entitlements, each with the end of its unbroken run; none is for ever.
 pub(crate) type Access = BTreeMap<String, Option<Time>>;
 
 impl Knowledge<'_> {
-    pub fn access_at(&self, at: Time) -> Access {
+    /// The access at `at` of the customer or, if `is_transferee`, of whoever took a purchase over; as it is read `now`.
+    pub fn access_at(&self, at: Time, now: Time, is_transferee: bool) -> Access {
+        let has_access = |stream| self.is_owned(stream) && (self.transferred == Some(stream)) == is_transferee;
+        let mut charges =
+            Vec::from_iter(self.paid_charges().filter(|&charge| has_access(self.life.charges[charge].stream)));
+        charges.sort_by_key(|&charge| self.life.charges[charge].at);
         let mut periods = Vec::new();
-        for index in self.paid_charges().filter(|&charge| self.is_owned(self.life.charges[charge].stream)) {
+        let mut passes_until = Time::MIN_UTC;
+        for index in charges {
             let charge = self.life.charges[index];
+            let mut start = charge.at;
+            let mut end = self.access_end(index).unwrap_or(Time::MAX_UTC);
+            if charge.product.kind == Kind::Pass {
+                start = start.max(passes_until);
+                end = end.min(start + days(PASS_DAYS));
+                passes_until = passes_until.max(end);
+            }
+            // Google's guide: access goes on while it tries to collect, for up to two days.
+            if end <= now && self.is_to_renew(index) {
+                end += days(2);
+            }
             for name in charge.product.entitlements {
                 let name = self.creator(index).map_or(name.to_string(), |creator| name.replace("{creator}", creator));
-                periods.push((charge.at, self.access_end(index).unwrap_or(Time::MAX_UTC), name));
+                periods.push((start, end, name));
             }
         }
         periods.retain(|(_, _, name)| !name.contains("{creator}"));

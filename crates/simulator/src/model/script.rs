@@ -30,6 +30,10 @@ pub(crate) enum Action {
         event: usize,
         shown: Vec<bool>,
     },
+    Transfer {
+        event: usize,
+        shown: Vec<bool>,
+    },
     /// `balance` is what must be left; none means that the spend must be refused.
     Spend {
         coins: i64,
@@ -49,6 +53,8 @@ pub(crate) enum Action {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Reading {
     pub at: Time,
+    /// It is of the customer who took a purchase over.
+    pub is_transferee: bool,
     pub coins: Option<i64>,
     pub access: Option<Access>,
 }
@@ -65,7 +71,6 @@ pub(crate) struct Script {
     pub coins_sold: i64,
     /// The streams of Google's one-time purchases that must have been acknowledged.
     pub to_acknowledge: Vec<usize>,
-    pub is_unambiguous: bool,
 }
 
 struct Writer<'a> {
@@ -105,9 +110,8 @@ impl Script {
         Self {
             readings: writer.readings(),
             totals: Totals::of(history, knowledge, &writer.wallet.standing(&writer.lots()).gifts),
-            coins_sold: knowledge.lots(history.start()).iter().map(|lot| lot.granted - lot.refunded).sum(),
+            coins_sold: knowledge.lots(history.start()).iter().map(|lot| lot.granted - lot.refunded()).sum(),
             to_acknowledge: writer.to_acknowledge(),
-            is_unambiguous: knowledge.is_unambiguous(),
             seen: writer.knowledge.seen,
             actions: writer.actions,
             lost: writer.lost,
@@ -137,14 +141,19 @@ impl Writer<'_> {
                 self.is_unsettled = true;
                 Action::Claim { event, shown: self.knowledge.seen.clone() }
             }
-            Step::Spend { percent, creator } => self.spend(at, percent, creator)?,
+            Step::Transfer { event } => {
+                self.hear(event, at);
+                self.knowledge.transferred = Some(life.stream_of(event));
+                Action::Transfer { event, shown: self.knowledge.seen.clone() }
+            }
+            Step::Spend { percent, creator } => self.spend(at, percent, creator),
             Step::ReverseLastSpend => {
                 self.wallet.reverse(self.last_spend.take()?);
                 Action::ReverseLastSpend
             }
             Step::Grant { coins, expires_at } => {
                 let source = Source::Grant(self.grants.len());
-                self.grants.push(Lot { source, granted: coins, refunded: 0, at: self.history.end, expires_at });
+                self.grants.push(Lot { source, granted: coins, refunds: Vec::new(), at: self.history.end, expires_at });
                 Action::Grant { coins, expires_at }
             }
             Step::SignIn => Action::SignIn,
@@ -159,19 +168,12 @@ impl Writer<'_> {
         self.knowledge.hear(event, at);
     }
 
-    fn spend(&mut self, at: Time, percent: i64, creator: Option<&'static str>) -> Option<Action> {
+    fn spend(&mut self, at: Time, percent: i64, creator: Option<&'static str>) -> Action {
         let lots = self.lots();
-        let standing = self.wallet.standing(&lots);
-        // The rules do not say from which lots an excess of settled debt is spent again. Only gifts could show it.
-        let is_oversettled = standing.owed < 0;
-        if !self.knowledge.is_unambiguous() || (is_oversettled && !standing.gifts.is_empty()) {
-            return None;
-        }
-        let creator = creator.filter(|_| !is_oversettled && !self.wallet.is_ambiguous);
         if std::mem::take(&mut self.is_unsettled) {
             self.actions.push((at, Action::Settle));
         }
-        let before = standing.balance_at(self.history.end);
+        let before = self.wallet.balance_at(&lots, self.history.end);
         let coins = (before * percent / 100).max(1);
         let balance = (coins <= before).then_some(before - coins);
         if balance.is_some() {
@@ -179,7 +181,7 @@ impl Writer<'_> {
             self.last_spend = Some(self.spends);
             self.wallet.spend(&lots, self.spends, coins, creator);
         }
-        Some(Action::Spend { coins, creator, balance })
+        Action::Spend { coins, creator, balance }
     }
 
     fn lots(&self) -> Vec<Lot> {
@@ -187,17 +189,27 @@ impl Writer<'_> {
     }
 
     fn readings(&self) -> Vec<Reading> {
-        let (life, standing) = (self.knowledge.life, self.wallet.standing(&self.lots()));
+        let (knowledge, life, lots) = (&self.knowledge, self.knowledge.life, self.lots());
+        let (now, judged_at) = (self.history.end, self.history.judged_at());
+        // Whether such a subscription is overdue when it is read depends on how long the run takes.
+        let expires_during_run = knowledge.paid_charges().any(|charge| {
+            knowledge.is_to_renew(charge)
+                && knowledge.access_end(charge).is_some_and(|end| now < end && end <= judged_at)
+        });
         let reading = |at, with_coins: bool, with_access: bool| Reading {
             at,
-            coins: with_coins.then(|| standing.balance_at(at)),
-            access: with_access.then(|| self.knowledge.access_at(at)),
+            is_transferee: false,
+            coins: with_coins.then(|| self.wallet.balance_at(&lots, at)),
+            access: (with_access && !expires_during_run).then(|| knowledge.access_at(at, now, false)),
         };
-        let mut readings = vec![reading(self.history.judged_at(), true, true)];
-        // Debt is settled before a lot expires, which only the real clock can bring about.
-        let expiry = self.grants.iter().find_map(|lot| lot.expires_at);
-        if let Some(expiry) = expiry.filter(|_| standing.owed == 0 && !self.wallet.is_ambiguous) {
+        let mut readings = vec![reading(judged_at, true, true)];
+        if let Some(expiry) = self.grants.iter().find_map(|lot| lot.expires_at) {
             readings.push(reading(expiry + days(1), true, false));
+        }
+        // A transfer moves access, and leaves the coins that had been granted.
+        if knowledge.transferred.is_some() && !expires_during_run {
+            let access = Some(knowledge.access_at(judged_at, now, true));
+            readings.push(Reading { at: judged_at, is_transferee: true, coins: Some(0), access });
         }
         // Google's past depends on when lookups happened, and the rules leave open the time before a reversal.
         let has_reversal = life.events.iter().any(|event| event.change == Change::RefundReversed);

@@ -23,6 +23,7 @@ impl Script {
                 Action::Deliver { event: index, .. } => format!("delivered: {}", event(index)),
                 Action::Lose { event: index } => format!("lost: {}", event(index)),
                 Action::Claim { event: index, .. } => event(index),
+                Action::Transfer { event: index, .. } => format!("is taken over: {}", event(index)),
                 Action::Spend { coins, creator, balance } => {
                     let deed = creator.map_or("spends".to_owned(), |creator| format!("gives {creator}"));
                     let outcome = balance.map_or("is refused".to_owned(), |balance| format!("has {balance} left"));
@@ -55,6 +56,9 @@ impl Script {
         let notes = [
             (stream.is_anonymous, ", no account token"),
             (stream.is_family_shared, ", family shared"),
+            (stream.has_second_id, ", under two original ids"),
+            (stream.predecessor.is_some(), ", following another"),
+            (charge.is_add_on, ", an add-on"),
             (charge.at < history.start(), ", before the opening"),
         ];
         let notes = String::from_iter(notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)));

@@ -49,7 +49,9 @@ impl Totals {
             total.charges += 1;
             if let Some(creator) = knowledge.creator(index) {
                 let total = totals.earnings_of(life, creator, life.market.currency);
-                let is_held = charge.at + days(HOLD_DAYS) > history.judged_at();
+                let stream = life.streams[charge.stream];
+                let is_in_doubt = stream.is_in_bundle || stream.is_forgotten;
+                let is_held = is_in_doubt || charge.at + days(HOLD_DAYS) > history.judged_at();
                 let account = if is_held { &mut total.amounts.held } else { &mut total.amounts.payable };
                 *account += sale.proceeds * CREATOR_SHARE;
                 total.charges += 1;

@@ -42,6 +42,11 @@ impl Movement {
             if let (Change::Upgraded { from }, Store::Apple) = (change, life.store) {
                 movements.push(Self::new(life, from, at, -life.charges[from].unused_share(at)));
             }
+            if let Some(renewal) =
+                life.charges.iter().position(|it| change.is_payment() && it.replaced_by == Some(charge))
+            {
+                movements.push(Self::new(life, renewal, life.charges[renewal].at, -Decimal::ONE));
+            }
             let share = life.snapshot(index).refund.map_or(Decimal::ZERO, |refund| refund.share);
             let before = std::mem::replace(&mut refunded[charge], share);
             if share != before {

@@ -52,7 +52,12 @@ async fn an_order_states_tax_and_revenue_net_of_partial_refunds() {
     let product = call(&stores, "GET", &format!("purchases/productsv2/tokens/{token}")).await.body;
     assert_eq!(
         product["productLineItem"][0]["productOfferDetails"],
-        json!({"quantity": 4, "refundableQuantity": 3, "consumptionState": "CONSUMPTION_STATE_CONSUMED"})
+        json!({
+            "quantity": 4,
+            "refundableQuantity": 3,
+            "consumptionState": "CONSUMPTION_STATE_CONSUMED",
+            "purchaseOptionId": "buy",
+        })
     );
 }
 
