@@ -54,6 +54,8 @@ ALTER TABLE charges
     -- It is neither shared by a family, nor booked as another charge.
     ADD is_paid_for boolean NOT NULL DEFAULT false;
 
+CREATE INDEX periods_by_key ON charges (key) WHERE is_paid_for AND kind = 'period';
+
 CREATE OR REPLACE VIEW named_charges AS
 SELECT reference AS name, * FROM charges
 UNION ALL

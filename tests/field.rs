@@ -217,3 +217,16 @@ async fn a_bundles_share_is_released_when_finance_accepts_its_price() -> Result<
     assert_eq!(till.usd_earnings("ada").await?, money(["0", "3.5", "0"]));
     till.finish().await
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_period_is_booked_once_under_other_transaction_and_original_ids() -> Result<()> {
+    let till = Till::start().await?;
+    let user = new_customer();
+    let period = Transaction::subscription("max.monthly", day(-2)).owner(&user);
+    let restored = period.restored().with("originalTransactionId", "77");
+    till.deliver([&till.stores.apple.notify("SUBSCRIBED/INITIAL_BUY", &period, day(-2))]).await?;
+    till.deliver([&till.stores.apple.notify("DID_CHANGE_RENEWAL_STATUS", &restored, day(-1))]).await?;
+    assert_eq!(till.coins(&user).await?, 300);
+    assert_eq!(till.usd_sales().await?, money(["10", "0", "7"]));
+    till.finish().await
+}

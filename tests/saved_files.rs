@@ -76,6 +76,10 @@ async fn a_payment_summary_gives_one_deposit_in_any_language_and_leaves_unpaid_r
         assert_eq!(deposit_command(&till, &text).await?, expected, "{text}");
     }
 
+    let unpaid_with_rate = format!("{SUMMARY}\n{}", unpaid.replace(",,7.60", ",1.08571,7.60"));
+    let text = summary("October, 2026", SUMMARY, &format!("{paid}\n,,,14.00"), "USD 21.00", &unpaid_with_rate);
+    assert_eq!(deposit_command(&till, &text).await?, expected, "{text}");
+
     let command = expected.replace("DATE", "2026-12-03").replace("REFERENCE", "AP-1");
     till.run(&Vec::from_iter(command.split(' '))).await?.exits(0)?;
     let expected = [

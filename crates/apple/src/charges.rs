@@ -1,7 +1,7 @@
 //! The charges in a transaction: one or, under Advanced Commerce, one for each item.
 
 use tillbook_ledger::catalog::Listing;
-use tillbook_ledger::fact::{ChargeKind, Details, Price, Snapshot, Stamped, Statement};
+use tillbook_ledger::fact::{ChargeKind, Details, Price, Rank, Snapshot, Stamped, Statement};
 use tillbook_ledger::money::{self, MAX_MICROS, Ratio};
 use tillbook_ledger::{Text, Time, id};
 
@@ -18,7 +18,14 @@ pub struct Occasion<'a> {
 
 impl Occasion<'_> {
     fn statement(&self, refunded_at: Time, share: Ratio) -> Statement {
-        Statement { refunded_at, share, stated_at: self.signed_at, revokes: false, is_guess: false }
+        Statement {
+            refunded_at,
+            share,
+            stated_at: self.signed_at,
+            revokes: false,
+            is_guess: false,
+            may_be_upgrade: false,
+        }
     }
 }
 
@@ -43,6 +50,10 @@ pub fn read(transaction: &Transaction, original: &Text, occasion: &Occasion) -> 
     let gross = whole.price.as_ref().map_or(0, |price| price.value.gross);
     let stated = prices.iter().fold(0, |sum, price| price.saturating_add(sum));
     whole.is_price_uncertain |= items.len() > 1 && stated != gross;
+    if 0 < gross && gross < stated && transaction.is_for_part_of_a_period() {
+        let share = Ratio::share(gross, stated);
+        whole.proration = Some(Stamped { rank: Rank::Stated, at: occasion.signed_at, value: share });
+    }
     // A further item is no change of plan, so only Apple's word makes an upgrade.
     whole.chosen = false;
     let mut charges = Vec::new();
@@ -82,8 +93,11 @@ fn whole(transaction: &Transaction, original: &Text, occasion: &Occasion) -> Opt
         ..Details::of(id::label(&transaction.product_id.text().unwrap_or_default()))
     };
     let price = price(transaction, kind, details.quantity);
-    let details =
-        Stamped { reliable: !details.country.is_empty() && !transaction.has_odd_details(), at, value: details };
+    let details = Stamped {
+        rank: Rank::stated_if(!details.country.is_empty() && !transaction.has_odd_details()),
+        at,
+        value: details,
+    };
 
     let stated_at = transaction.purchase_date.time();
     let first_purchased_at = transaction.original_purchase_date.time();
@@ -97,10 +111,10 @@ fn whole(transaction: &Transaction, original: &Text, occasion: &Occasion) -> Opt
         first_purchased_at: first_purchased_at.unwrap_or(purchased_at),
         token: token.map(|token| (at, token)),
         paid_period: expires_at.zip(stated_at),
-        expires_at: expires_at.map(|end| Stamped { reliable: true, at, value: end }),
+        expires_at: expires_at.map(|end| Stamped { rank: Rank::Stated, at, value: end }),
         // A restore may show a price of nothing for what was paid for.
         price: price.map(|price| Stamped {
-            reliable: price.gross > 0 && !transaction.has_odd_details(),
+            rank: Rank::stated_if(price.gross > 0 && !transaction.has_odd_details()),
             at,
             value: price,
         }),
@@ -127,8 +141,16 @@ fn item_charge(whole: &Snapshot, sku: &Text, gross: i64, is_first: bool) -> Snap
     }
     if let Some(price) = &mut charge.price {
         price.value.gross = gross;
+        itemise(&mut price.rank);
     }
+    itemise(&mut charge.details.rank);
     charge
+}
+
+fn itemise(rank: &mut Rank) {
+    if *rank == Rank::Stated {
+        *rank = Rank::Itemised;
+    }
 }
 
 fn tiers_total(tiers: &[Tier]) -> Option<i64> {
@@ -161,13 +183,16 @@ fn is_revoked_by_upgrade(transaction: &Transaction, occasion: &Occasion) -> bool
     let names_upgrade = [transaction.revocation_reason, transaction.revocation_type]
         .iter()
         .any(|field| field.text().is_some_and(|name| name.contains("UPGRADE")));
-    let shows_refund = matches!(occasion.kind, "REFUND" | "REVOKE")
-        || reason == Some(1)
+    let shows_upgrade = reason > Some(1) || transaction.is_upgraded.flag() == Some(true);
+    names_upgrade || shows_upgrade && !shows_refund(transaction, occasion)
+}
+
+fn shows_refund(transaction: &Transaction, occasion: &Occasion) -> bool {
+    matches!(occasion.kind, "REFUND" | "REVOKE")
+        || transaction.revocation_reason.whole() == Some(1)
         || transaction.revocation_type.is_present()
         || transaction.revocation_percentage.is_present()
-        || transaction.revocation_date.time() > transaction.expires_date.time();
-    let shows_upgrade = reason > Some(1) || transaction.is_upgraded.flag() == Some(true);
-    names_upgrade || shows_upgrade && !shows_refund
+        || transaction.revocation_date.time() > transaction.expires_date.time()
 }
 
 fn add_refunds(charge: &mut Snapshot, transaction: &Transaction, occasion: &Occasion, has_item_refunds: bool) {
@@ -187,7 +212,8 @@ fn add_refunds(charge: &mut Snapshot, transaction: &Transaction, occasion: &Occa
         let stated = transaction.revocation_percentage.whole().map_or(Ratio::ONE, |share| Ratio::share(share, 100_000));
         // The items say whose money a part of the whole is.
         let share = if has_item_refunds && stated < Ratio::ONE { Ratio::ZERO } else { stated };
-        charge.refunds.push(Statement { revokes: true, ..occasion.statement(refunded_at, share) });
+        let may_be_upgrade = !shows_refund(transaction, occasion);
+        charge.refunds.push(Statement { revokes: true, may_be_upgrade, ..occasion.statement(refunded_at, share) });
     }
     charge.refunds.sort();
 }

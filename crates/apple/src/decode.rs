@@ -1,6 +1,6 @@
 //! Turns verified payloads into facts.
 
-use tillbook_ledger::fact::{Fact, Lookup, Predecessor, RefundRequest, Snapshot, Stamped, TokenKind, Unhandled};
+use tillbook_ledger::fact::{Fact, Lookup, Predecessor, Rank, RefundRequest, Snapshot, Stamped, TokenKind, Unhandled};
 use tillbook_ledger::id::{self, Purchase};
 use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Store, Text, Time};
@@ -170,6 +170,6 @@ impl Grace {
             None
         };
         let assumed = assumed.filter(|until| follows_it(until) && self.stated_until.is_none());
-        charge.assumed_grace_until = assumed.map(|value| Stamped { reliable: true, at, value });
+        charge.assumed_grace_until = assumed.map(|value| Stamped { rank: Rank::Stated, at, value });
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 pub use tillbook_ledger::loose::Loose;
+use tillbook_ledger::time::{DAY_MS, HOUR_MS};
 use tillbook_ledger::{Environment, Text, Time};
 
 /// A JWS in JSON. As bytes, its 19 KB are searched only for the closing quote; decoding it checks the rest.
@@ -134,7 +135,7 @@ impl<'a> Transaction<'a> {
         self.product_id.text().is_none()
             || is_odd(self.quantity, Loose::whole)
             || is_odd(self.in_app_ownership_type, Loose::get::<Text>)
-            || is_odd(self.advanced_commerce_info, Loose::get::<AdvancedCommerce>)
+            || self.advanced_commerce_info.is_present() && self.items().is_empty()
     }
 
     /// Whether a field that bears on coins or access cannot be read, so that a guess has taken its place.
@@ -144,6 +145,23 @@ impl<'a> Transaction<'a> {
                 .into_iter()
                 .any(|date| is_odd(date, Loose::time))
             || is_odd(self.revocation_percentage, Loose::whole)
+    }
+
+    /// Whether it changes the items of a subscription whose billing cycle runs on, and so pays only for the rest of it.
+    pub fn is_for_part_of_a_period(&self) -> bool {
+        let period = self.advanced_commerce_info.get::<AdvancedCommerce>().unwrap_or_default().period;
+        let fewest_days = match period.text().as_deref() {
+            Some("P1W") => 7,
+            Some("P2M") => 59,
+            Some("P3M") => 89,
+            Some("P6M") => 181,
+            Some("P1Y") => 365,
+            _ => 28,
+        };
+        match (self.purchase_date.time(), self.expires_date.time()) {
+            (Some(start), Some(end)) => end.since(start) < fewest_days * DAY_MS - HOUR_MS,
+            _ => false,
+        }
     }
 
     /// Its Advanced Commerce items, by SKU.
@@ -191,6 +209,7 @@ struct Priced<'a> {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct AdvancedCommerce<'a> {
+    period: Loose<'a>,
     items: Loose<'a>,
 }
 

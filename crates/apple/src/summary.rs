@@ -157,13 +157,28 @@ struct Section {
     names_bank: bool,
 }
 
+/// The cell that holds a payment's total, and the number in it. It names a currency, before the number or after.
+fn stated_total(row: &Row) -> Option<(Column, Decimal)> {
+    (0..row.filled().count()).find_map(|count| {
+        let cell = row.nth_filled(count, "the total");
+        let text = row.text(cell).ok()?;
+        let digits = text.trim_matches(|letter: char| letter.is_ascii_uppercase());
+        if !money::is_currency(&text.replacen(digits, "", 1)) {
+            return None;
+        }
+        Some((cell, row.number_in(cell, digits).ok()?))
+    })
+}
+
 impl Section {
     /// Takes a row that is no region's.
     fn add_footer(&mut self, row: &Row) -> Result<()> {
-        let cell = row.nth_filled(0, "the total");
-        let total = row.text(cell)?.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-        let Ok(total) = row.number_in(cell, total) else {
-            self.names_bank |= self.has_total && row.text(Column::at(0, ""))?.is_empty();
+        if row.is_added_total() {
+            return Ok(());
+        }
+        let Some((cell, total)) = stated_total(row) else {
+            // The bank's name stands at the right, and a title at the left.
+            self.names_bank |= !self.regions.is_empty() && row.text(Column::at(0, ""))?.is_empty();
             return Ok(());
         };
         let paid = Vec::from_iter(self.regions.iter().filter_map(|region| Some(region.proceeds.as_ref()?.1)));
@@ -207,7 +222,7 @@ fn sections(table: &mut Table) -> Result<Vec<Section>> {
             header = Header::of(row);
             known_columns = None;
         } else if row.filled().count() > 3 && !row.is_added_total() {
-            if section.has_total {
+            if section.has_total || section.names_bank {
                 sections.push(std::mem::take(&mut section));
             }
             section.regions.push(region(row, known_columns.get_or_insert_with(|| columns(&header, row)))?);

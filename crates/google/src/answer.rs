@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tillbook_ledger::catalog::Listing;
-use tillbook_ledger::fact::{ChargeKind, Details, Fact, Price, Snapshot, Stamped, Status, TokenKind};
+use tillbook_ledger::fact::{ChargeKind, Details, Fact, Price, Rank, Snapshot, Stamped, Status, TokenKind};
 use tillbook_ledger::id::{self, Purchase};
 use tillbook_ledger::{Store, Text, Time};
 use uuid::Uuid;
@@ -68,8 +68,8 @@ impl Answer {
         self.stamp.unwrap_or(self.began_at)
     }
 
-    pub(crate) fn stamped<T>(&self, reliable: bool, value: T) -> Stamped<T> {
-        Stamped { reliable, at: self.stamp(), value }
+    pub(crate) fn stamped<T>(&self, is_stated: bool, value: T) -> Stamped<T> {
+        Stamped { rank: Rank::stated_if(is_stated), at: self.stamp(), value }
     }
 
     /// A charge as far as it is known without its order.
@@ -120,5 +120,5 @@ pub(crate) fn listing(product: &Text, plan: Option<&Text>) -> Listing {
 /// A price of nothing, which any order's own figures replace.
 pub(crate) fn free() -> Stamped<Price> {
     let price = Price { currency: Text::default(), gross: 0, tax: Some(0), proceeds: Some(0) };
-    Stamped { reliable: false, at: Time::EPOCH, value: price }
+    Stamped { rank: Rank::Guessed, at: Time::EPOCH, value: price }
 }

@@ -99,11 +99,16 @@ pub struct VoidedRow {
     pub order_id: Option<Text>,
     voided_time_millis: Int,
     voided_quantity: Option<Int>,
+    voided_reason: Option<Int>,
 }
 
 impl VoidedRow {
     pub fn voided_at(&self) -> Time {
         Time::from_millis(self.voided_time_millis.0)
+    }
+
+    pub fn is_chargeback(&self) -> bool {
+        self.voided_reason == Some(Int(7))
     }
 
     /// The units of a partial void; 0 for a full one, or for the last units left.
@@ -132,7 +137,8 @@ fn scrub(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(scrub),
         Value::Object(fields) => fields.retain(|name, field| {
             scrub(field);
-            !PERSONAL_FIELDS.contains(&name.as_str())
+            // In the JSON of Google's APIs, null means the same as a field that is left out.
+            !field.is_null() && !PERSONAL_FIELDS.contains(&name.as_str())
         }),
         _ => {}
     }

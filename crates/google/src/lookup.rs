@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde_json::value::RawValue;
-use tillbook_ledger::fact::TokenKind;
-use tillbook_ledger::money::Ratio;
+use tillbook_ledger::fact::{TokenKind, Void};
+
 use tillbook_ledger::{Text, Time};
 
 use crate::answer::Answer;
@@ -59,6 +59,7 @@ impl Api {
         answer: &mut Answer,
         wanted: &[Text],
         known: &[(Text, Time)],
+        voids: &[Void],
         opens_at: Time,
     ) -> Result<bool, ApiError> {
         let (bucket, api) = match answer.kind {
@@ -95,7 +96,8 @@ impl Api {
         for id in latest.iter().chain(wanted.iter().filter(|id| !latest.contains(*id))) {
             let found = self.add_order(answer, id).await?;
             is_lacking |= found.as_ref().map_or(latest.contains(id), |order| {
-                let lacks_refund = wanted.contains(id) && order.refunded_share() == Ratio::ZERO;
+                let voided_at = voids.iter().filter(|void| void.charge == *id).map(|void| void.at).max();
+                let lacks_refund = wanted.contains(id) && !order.shows_refund(voided_at);
                 order.is_pending()
                     || lacks_refund
                     || matches!(&items[..], [item] if item.product_offer_details.is_ahead_of(order))

@@ -2,7 +2,7 @@
 
 use base64_simd::STANDARD;
 use serde::{Deserialize, Serialize};
-use tillbook_ledger::fact::{Fact, Lookup, RefundRequest, TokenKind, Unhandled};
+use tillbook_ledger::fact::{self, Fact, Lookup, RefundRequest, TokenKind, Unhandled};
 use tillbook_ledger::id::{self, Purchase};
 use tillbook_ledger::time::DAY_MS;
 use tillbook_ledger::{Environment, Store, Text, Time, loose};
@@ -170,6 +170,7 @@ impl Push {
                 kind: if is_subscription { TokenKind::Subscription } else { TokenKind::OneTime },
                 voided_at: at,
                 is_partial: voided.refund_type.is_some_and(|refund| refund.0 != 1),
+                is_chargeback: false,
             };
             ("VOIDED_PURCHASE", Some(void.decode()))
         } else if let Some(review) = notification.pending_refund_review_notification {
@@ -215,6 +216,9 @@ pub struct Void {
     pub voided_at: Time,
     /// Only the order says how much of a partial void is refunded.
     pub is_partial: bool,
+    /// Only the list of voided purchases says this.
+    #[serde(default)]
+    pub is_chargeback: bool,
 }
 
 impl Void {
@@ -223,7 +227,11 @@ impl Void {
         let lookup = Lookup { kind: self.kind, order: order.clone(), is_partial_refund: self.is_partial };
         let (stream, mut facts) = about(&self.package, self.token.clone(), lookup);
         let charge = if self.kind == TokenKind::OneTime { Some(ONE_TIME_CHARGE.into()) } else { order };
-        facts.extend(charge.filter(|_| !self.is_partial).map(|charge| Fact::Void { charge, at: self.voided_at }));
+        facts.extend(
+            charge
+                .filter(|_| !self.is_partial)
+                .map(|charge| Fact::Void(fact::Void { charge, at: self.voided_at, is_chargeback: self.is_chargeback })),
+        );
         (stream, facts)
     }
 }

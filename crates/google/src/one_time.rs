@@ -1,6 +1,6 @@
 //! The facts in an answer about a one-time purchase.
 
-use tillbook_ledger::fact::{ChargeKind, Fact, Snapshot, Status};
+use tillbook_ledger::fact::{self, ChargeKind, Fact, Rank, Snapshot, Status};
 use tillbook_ledger::{Text, Time, id};
 
 use crate::ONE_TIME_CHARGE;
@@ -51,13 +51,17 @@ impl Answer {
             charge.price = purchase.order_id.is_none().then(free);
             if let Some(order) = order {
                 charge = self.priced(charge, order, None);
-                charge.details.reliable = true;
+                charge.details.rank = Rank::Stated;
             }
             refunded_at = charge.decided_at;
             facts.push(Fact::Charge(charge.into()));
         }
         if is_revoked {
-            facts.push(Fact::Void { charge: ONE_TIME_CHARGE.into(), at: refunded_at.unwrap_or(self.began_at) });
+            facts.push(Fact::Void(fact::Void {
+                charge: ONE_TIME_CHARGE.into(),
+                at: refunded_at.unwrap_or(self.began_at),
+                is_chargeback: false,
+            }));
         }
         let mut offers = purchase.product_line_item.iter().map(|item| &item.product_offer_details);
         let consumed = offers.all(|offer| offer.consumption_state == "CONSUMPTION_STATE_CONSUMED");

@@ -1,12 +1,15 @@
 //! What an order says about each of its lines: its part of the money, and of the refunds.
 
-use tillbook_ledger::fact::{Price, Snapshot, Stamped, Statement};
+use tillbook_ledger::fact::{Price, Rank, Snapshot, Stamped, Statement};
 use tillbook_ledger::money::{self, Ratio};
 use tillbook_ledger::time::DAY_MS;
 use tillbook_ledger::{Text, Time, id};
 
 use crate::answer::Answer;
 use crate::resource::{Money, Order, OrderItem, Refunded, Subscription};
+
+/// Items that end this close together were ended by one revocation.
+const SAME_MOMENT_MS: i64 = 60_000;
 
 impl Answer {
     /// Adds to a charge what its order says.
@@ -22,6 +25,7 @@ impl Answer {
                 stated_at: at,
                 revokes: false,
                 is_guess: false,
+                may_be_upgrade: false,
             });
         }
         charge.refunds.sort();
@@ -31,7 +35,8 @@ impl Answer {
             // An answer that states the proceeds beats one that does not, and an unrefunded one beats both.
             let has_proceeds = price.proceeds.is_some();
             let at = if has_proceeds { self.stamp() } else { Time::EPOCH };
-            charge.price = Some(Stamped { reliable: has_proceeds && charge.refunds.is_empty(), at, value: price });
+            charge.price =
+                Some(Stamped { rank: Rank::stated_if(has_proceeds && charge.refunds.is_empty()), at, value: price });
         }
         if let Some(country) = order.buyer_address.as_ref().and_then(|address| address.buyer_country.as_ref()) {
             charge.details.value.country = id::country(country);
@@ -70,19 +75,22 @@ fn price(order: &Order, line: Option<usize>, is_refunded: bool) -> Option<Price>
     Some(Price { currency, gross: part(total), tax: Some(part(tax)), proceeds: proceeds.map(part) })
 }
 
-/// Whether the line's item has been removed, or was ended early at about this time.
-fn was_revoked(line: &OrderItem, subscription: &Subscription, at: Time) -> bool {
+/// How far from this time the line's item was ended early, if that was within a day. One that is removed may be any.
+fn revocation_gap(line: &OrderItem, subscription: &Subscription, at: Time) -> Option<i64> {
     let Some(item) = subscription.line_items.iter().find(|item| item.product_id == line.product_id) else {
-        return true;
+        return Some(0);
     };
-    item.expiry_time.is_some_and(|expiry| Some(expiry) < line.period_end() && expiry.since(at).abs() <= DAY_MS)
+    let expiry = item.expiry_time.filter(|expiry| Some(*expiry) < line.period_end())?;
+    Some(expiry.since(at).abs()).filter(|gap| *gap <= DAY_MS)
 }
 
 /// A partial refund does not name its line. Revoking an add-on refunds just its total, and ends just that item.
 /// `left` is what each line has yet to be refunded.
 fn refunded_line(order: &Order, subscription: Option<&Subscription>, refund: Refunded, left: &[i64]) -> Option<usize> {
+    let gap = |index: usize| revocation_gap(&order.line_items[index], subscription?, refund.asked_at);
+    let nearest = (0..left.len()).filter(|index| left[*index] > 0).filter_map(gap).min();
     let is_revoked =
-        |index: &usize| subscription.is_some_and(|it| was_revoked(&order.line_items[*index], it, refund.asked_at));
+        |index: &usize| gap(*index).zip(nearest).is_some_and(|(gap, nearest)| gap - nearest <= SAME_MOMENT_MS);
     let matches_amount = |index: &usize| left[*index] == refund.amount;
     let revoked = Vec::from_iter((0..left.len()).filter(|index| is_revoked(index) && left[*index] >= refund.amount));
     let with_amount = Vec::from_iter((0..left.len()).filter(matches_amount));
@@ -123,6 +131,7 @@ fn partial_refunds(order: &Order, line: Option<usize>, subscription: Option<&Sub
             stated_at: refund.asked_at,
             revokes: false,
             is_guess,
+            may_be_upgrade: false,
         });
     }
     statements

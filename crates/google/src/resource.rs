@@ -4,6 +4,7 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
+use tillbook_ledger::fold::is_same_occasion;
 use tillbook_ledger::loose::{self, Loose};
 use tillbook_ledger::money::{MAX_MICROS, MICROS, Ratio};
 use tillbook_ledger::{Text, Time};
@@ -180,6 +181,7 @@ pub struct Order {
     pub order_id: Text,
     pub purchase_token: Option<Text>,
     pub state: String,
+    #[serde(deserialize_with = "loose::time")]
     pub create_time: Time,
     #[serde(default, deserialize_with = "loose::or_absent")]
     pub last_event_time: Option<Time>,
@@ -246,6 +248,14 @@ impl Order {
     pub fn refunded_share(&self) -> Ratio {
         let is_all = self.state == "REFUNDED" || self.order_history.refund_event.is_some();
         if is_all { Ratio::ONE } else { Ratio::share(self.partly_refunded(), self.total().unwrap_or(0)) }
+    }
+
+    /// Whether it shows the refund that a void of this time, or of any, is about.
+    pub fn shows_refund(&self, voided_at: Option<Time>) -> bool {
+        let is_near = |refund: &Refunded| {
+            voided_at.is_none_or(|at| is_same_occasion(refund.at, at) || is_same_occasion(refund.asked_at, at))
+        };
+        self.refunded_share() == Ratio::ONE || self.partial_refunds().iter().any(is_near)
     }
 
     /// Its payment or a refund is under way, so its amounts are about to change.

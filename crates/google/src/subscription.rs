@@ -1,6 +1,6 @@
 //! The facts in an answer about a subscription. Its orders say what was paid, and its items what there is access to.
 
-use tillbook_ledger::fact::{ChargeKind, Fact, Predecessor, Snapshot, Stamped, Status};
+use tillbook_ledger::fact::{ChargeKind, Fact, Predecessor, Rank, Snapshot, Stamped, Status};
 use tillbook_ledger::money::Ratio;
 use tillbook_ledger::{Text, Time, id};
 
@@ -84,15 +84,23 @@ impl Answer {
         let plan = period.and_then(|period| period.base_plan_id.as_ref());
         let plan = plan.or(item.and_then(|item| item.offer_details.base_plan_id.as_ref()));
         charge.details.value.listing = listing(charge.product(), plan);
-        charge.details.reliable = true;
+        charge.details.rank = Rank::Stated;
         charge.token = self.owner(subscription.and_then(Subscription::account_id));
         charge.paid_period = period.and_then(|it| it.service_period_end_time.zip(it.service_period_start_time));
         if item.is_some_and(|item| is_only_announced(line, item)) {
             charge.expires_at = Some(self.stamped(false, charge.access_from()));
         }
+        if subscription.is_some() && item.is_none() {
+            // An item that was refunded and is no longer listed has been revoked.
+            for refund in charge.refunds.iter_mut().filter(|refund| refund.share == Ratio::ONE) {
+                refund.revokes = true;
+            }
+        }
         // The recurring price may have changed since, unless this is the latest order.
         let is_latest = item.is_some_and(|item| item.latest_successful_order_id.as_ref() == Some(&order.order_id));
-        let share = prorated_share(order, line, item).filter(|_| line.is_proration());
+        let phase = item.filter(|_| is_latest).and_then(|item| item.offer_phase.as_ref());
+        let is_proration = line.is_proration() || phase.is_some_and(|phase| phase.proration_period.is_some());
+        let share = prorated_share(order, line, item).filter(|_| is_proration);
         charge.proration = Some(self.stamped(is_latest, share.unwrap_or(Ratio::ONE)));
         charge
     }
@@ -120,7 +128,7 @@ impl Answer {
         let mut charge = self.snapshot(id, ChargeKind::Period, &item.product_id, at, subscription.region_code.as_ref());
         charge.details.value.listing = listing(charge.product(), item.offer_details.base_plan_id.as_ref());
         charge.details.value.access_only = access_only;
-        charge.details.reliable = access_only;
+        charge.details.rank = Rank::stated_if(access_only);
         charge.references.extend(order_id.filter(|_| !access_only).map(|id| id::label(id)));
         charge.token = self.owner(subscription.account_id());
         charge.expires_at = Some(self.stamped(true, until));
@@ -130,7 +138,7 @@ impl Answer {
         }
         if phase.is_some_and(|phase| phase.proration_period.is_some()) {
             // Its coins wait for the order, which says what share of a period was paid.
-            charge.proration = Some(Stamped { reliable: false, at: Time::EPOCH, value: Ratio::ZERO });
+            charge.proration = Some(Stamped { rank: Rank::Guessed, at: Time::EPOCH, value: Ratio::ZERO });
         }
         Some(charge)
     }

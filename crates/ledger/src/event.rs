@@ -66,6 +66,15 @@ pub enum Event {
         reference: Text,
         to: Uuid,
     },
+    /// The stream `twin` has ceded to this one a charge that was bought at `at`, so the two are one subscription.
+    Twinned {
+        twin: Uuid,
+        at: Time,
+    },
+    /// The subscription was upgraded under another original id, which ended the period that ran then.
+    UpgradedElsewhere {
+        at: Time,
+    },
     /// The stream that ceded this transaction knows of an upgrade that ended it.
     Upgraded {
         reference: Text,
@@ -156,6 +165,8 @@ impl Event {
                 | Self::CreatorNamed { .. }
                 | Self::Fulfilled { .. }
                 | Self::Ceded { .. }
+                | Self::Twinned { .. }
+                | Self::UpgradedElsewhere { .. }
                 | Self::Upgraded { .. }
                 | Self::Confirmed { .. }
                 | Self::MovedToSandbox { .. }
@@ -208,7 +219,14 @@ pub struct Bequest {
     /// The owner got it by a transfer, and so keeps it whatever account token the successor carries.
     pub transferred: bool,
     #[serde(default)]
-    pub service: Option<PaidService>,
+    pub service: Option<ServiceBefore>,
+}
+
+/// What had been paid for when another purchase took over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ServiceBefore {
+    pub at: Time,
+    pub service: PaidService,
 }
 
 /// How long a subscription has been paid for, which decides Apple's commission.

@@ -20,11 +20,7 @@ pub enum Fact {
     /// The event could not be read when it was logged, so it lies in a stream of its own and not in this one.
     BelongsTo(Uuid),
     Charge(Box<Snapshot>),
-    /// The charge was revoked, and refunded in full unless the store shows a partial refund of that time.
-    Void {
-        charge: Text,
-        at: Time,
-    },
+    Void(Void),
     /// Something changed, and the store's API must say what.
     Changed(Lookup),
     Status(Status),
@@ -37,6 +33,15 @@ pub enum Fact {
     },
     RefundRequested(RefundRequest),
     Unhandled(Unhandled),
+}
+
+/// A charge was revoked, and refunded in full unless the store shows a partial refund of that time.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Void {
+    pub charge: Text,
+    pub at: Time,
+    /// It took all the money, whatever else the store shows.
+    pub is_chargeback: bool,
 }
 
 /// The purchase that another took over from.
@@ -123,10 +128,25 @@ named_enum! {
     }
 }
 
-/// A value with the store's time for it. The greater wins: the better source, then the newer, then by content.
+/// How far a value can be relied on, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Rank {
+    Guessed,
+    Stated,
+    /// Stated for this item, where another payload may speak only of the whole that it was bought in.
+    Itemised,
+}
+
+impl Rank {
+    pub fn stated_if(is_stated: bool) -> Self {
+        if is_stated { Self::Stated } else { Self::Guessed }
+    }
+}
+
+/// A value with the store's time for it. The greater wins: the better rank, then the newer, then by content.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Stamped<T> {
-    pub reliable: bool,
+    pub rank: Rank,
     pub at: Time,
     pub value: T,
 }
@@ -167,6 +187,8 @@ pub struct Statement {
     pub revokes: bool,
     /// The refund is of an order, and may be another line's. Any other statement of the same time replaces it.
     pub is_guess: bool,
+    /// Nothing but a date says that it is a refund, so an upgrade at that time explains it.
+    pub may_be_upgrade: bool,
 }
 
 /// What is known of one charge. Merging is commutative, associative and idempotent, which is why

@@ -80,6 +80,11 @@ pub fn id<'de, D: Deserializer<'de>>(field: D) -> Result<Text, D::Error> {
     Loose::deserialize(field)?.text().ok_or_else(|| D::Error::custom("expected an id"))
 }
 
+/// For `deserialize_with`: a time, however it is written.
+pub fn time<'de, D: Deserializer<'de>>(field: D) -> Result<Time, D::Error> {
+    Loose::deserialize(field)?.time().ok_or_else(|| D::Error::custom("expected a time"))
+}
+
 /// As `id`, but it may be null.
 pub fn optional_id<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Text>, D::Error> {
     let field = Loose::deserialize(field)?;

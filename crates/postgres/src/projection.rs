@@ -196,12 +196,14 @@ impl Connection {
         Ok(self.query(sql, &[&since.utc(), &limit]).await?.iter().map(|row| (row.get(0), row.get(1))).collect())
     }
 
-    /// The streams that a catalog version logged at `logged_at` may concern: all with charges if `everything`,
-    /// else those that wait for it, have a charge dated after it, or had not been folded when it came.
-    pub async fn streams_to_review(&self, logged_at: Time, everything: bool) -> Result<Vec<Uuid>> {
+    /// The streams that a catalog version logged at `logged_at` may concern: all with charges if `everything`, else
+    /// those that wait for it, have a charge dated after it or of a plan in `listed`, or had not been folded.
+    pub async fn streams_to_review(&self, logged_at: Time, listed: &[&str], everything: bool) -> Result<Vec<Uuid>> {
         let sql = "SELECT stream FROM dirty WHERE since <= $1
-            UNION SELECT stream FROM charges
-            WHERE store IS NOT NULL AND ($2 OR purchased_at >= $1 OR waits ~ 'catalog|product|rate|duration')";
-        Ok(column(&self.query(sql, &[&logged_at.utc(), &everything]).await?, |row| row.get(0)))
+            UNION SELECT stream FROM charges WHERE store IS NOT NULL AND (
+                $2 OR purchased_at >= $1 OR waits ~ 'catalog|product|rate|duration'
+                OR fallback IS NOT NULL AND coalesce(listing, product) = ANY ($3)
+            )";
+        Ok(column(&self.query(sql, &[&logged_at.utc(), &everything, &listed]).await?, |row| row.get(0)))
     }
 }

@@ -15,6 +15,14 @@ const CHARGE: &str = "stream, key, reference, environment, store, app, product, 
     creator, purchased_at, access_from, access_until, currency, gross, proceeds, refunded_share, refunded, before_opening, waits,
     coalesce(listing, product), fallback";
 
+/// The charges that are paid for, by each transaction id and by a period's own id. The latter is a name only together
+/// with the time of purchase, since it is a number like the former.
+const PAID_BY_NAME: &str = "(
+    SELECT name, NULL AS period_from, store, app, environment, stream, key, reference FROM named_charges WHERE is_paid_for
+    UNION ALL
+    SELECT key, purchased_at, store, app, environment, stream, key, reference FROM charges WHERE is_paid_for AND kind = 'period'
+)";
+
 const IS_UNDISMISSED: &str =
     "NOT EXISTS (SELECT FROM dismissals d WHERE d.purchase = c.stream AND d.kind = $1 AND d.subject = c.key)";
 
@@ -151,8 +159,8 @@ impl Connection {
     pub async fn booked_twice(&self, store: Store, references: Option<&[Text]>) -> Result<Vec<Text>> {
         let query = |filter| {
             format!(
-                "SELECT name FROM named_charges WHERE {filter} AND store = $1 AND is_paid_for
-                GROUP BY name, app, environment HAVING count(DISTINCT stream) > 1"
+                "SELECT name FROM {PAID_BY_NAME} c WHERE {filter} AND store = $1
+                GROUP BY name, period_from, app, environment HAVING count(DISTINCT stream) > 1"
             )
         };
         let rows = match references {
@@ -165,13 +173,13 @@ impl Connection {
     /// For each app and environment, the streams that have booked a transaction: first the one that has had the most of
     /// its coins spent, and then the earliest.
     pub async fn streams_booking(&self, store: Store, reference: &str) -> Result<Vec<Vec<Uuid>>> {
-        let sql = "SELECT array_agg(stream ORDER BY drawn DESC, since, stream) FROM (
-                SELECT app, environment, stream,
+        let sql = format!("SELECT array_agg(stream ORDER BY drawn DESC, since, stream) FROM (
+                SELECT period_from, app, environment, stream,
                     sum(coalesce((SELECT sum(drawn) FROM lots WHERE stream = c.stream AND charge = c.key), 0)) AS drawn,
                     min((SELECT min(recorded_at) FROM entries WHERE stream = c.stream AND reference = c.reference)) AS since
-                FROM named_charges c WHERE name = $2 AND store = $1 AND is_paid_for GROUP BY 1, 2, 3
-            ) booking GROUP BY app, environment";
-        Ok(self.query(sql, &[&store.name(), &reference]).await?.iter().map(|row| row.get(0)).collect())
+                FROM {PAID_BY_NAME} c WHERE name = $2 AND store = $1 GROUP BY 1, 2, 3, 4
+            ) booking GROUP BY period_from, app, environment");
+        Ok(self.query(&sql, &[&store.name(), &reference]).await?.iter().map(|row| row.get(0)).collect())
     }
 
     /// Every charge in production that waits for `wait`.

@@ -251,8 +251,15 @@ impl Service {
                     None => TokenKind::OneTime,
                 },
             };
-            let void =
-                Void { package: package.clone(), token, order_id, kind, voided_at, is_partial: row.quantity() > 0 };
+            let void = Void {
+                package: package.clone(),
+                token,
+                order_id,
+                kind,
+                voided_at,
+                is_partial: row.quantity() > 0,
+                is_chargeback: row.is_chargeback(),
+            };
             let body = serde_json::to_vec(&void).map_err(crate::Error::from)?;
             appended.push(self.append(NewEvent::new(stream, Some(key), Format::GoogleVoid, body)).await?);
         }

@@ -123,8 +123,12 @@ impl Row {
             return true;
         }
         // Nearly every row fails the first of these, which is the cheaper.
-        self.filled().skip(1).all(is_number)
-            && self.filled().next().is_some_and(|label| TOTALS.contains(&&*normal(&label)))
+        self.filled().skip(1).all(is_number) && self.is_labelled_total()
+    }
+
+    /// Whether its first cell is a word for a total.
+    pub fn is_labelled_total(&self) -> bool {
+        self.filled().next().is_some_and(|label| TOTALS.contains(&&*normal(&label)))
     }
 
     /// Whether a cell lies where the header has no name, as after a separator that should have been quoted.
@@ -171,6 +175,9 @@ impl Row {
         let has_thousands = |mark| !text.ends_with("000") || mark == ',' && !has_semicolons && !is_mixed.get();
         let number = match number::doubtful_mark(text) {
             Some(mark) if is_undecided && has_thousands(mark) => self.number_in(column, &text.replace(mark, ""))?,
+            Some(mark) if decimal_mark.get() == Some(mark) && text.ends_with("000") => {
+                return Err(self.fault(column, "could have decimals or thousands; write it with digits alone"));
+            }
             _ => self.number(column)?,
         };
         number.to_i64().filter(|_| number.is_integer()).ok_or_else(|| self.fault(column, "is not a whole number"))
@@ -180,7 +187,9 @@ impl Row {
     /// of a file shows, 1.500 may be thousands.
     pub fn money(&self, column: Column, minor_unit: impl Fn() -> i64) -> Result<i64> {
         let micros = self.micros(column)?;
-        if micros % MICROS != 0 && number::doubtful_mark(self.text(column)?).is_some() && minor_unit() == MICROS {
+        let doubtful_mark = number::doubtful_mark(self.text(column)?);
+        let was_read_as_decimals = doubtful_mark.is_some() && doubtful_mark == self.style.decimal_mark.get();
+        if was_read_as_decimals && minor_unit() == MICROS {
             return Err(self.fault(column, number::AMBIGUOUS));
         }
         Ok(micros)
@@ -271,5 +280,28 @@ impl<'a> Table<'a> {
                 return Ok(found);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Reads the second row's cell, in a file whose first row shows its decimal mark.
+    fn second_row<T>(file: &str, read: impl Fn(&Row, Column) -> Result<T>) -> Result<T> {
+        let mut text = file.as_bytes();
+        let mut table = Table::open(&mut text, |header| header.has(&["amount"]))?.unwrap();
+        let column = table.header.find("amount").unwrap();
+        table.next_row()?;
+        read(table.next_row()?.unwrap(), column)
+    }
+
+    #[test]
+    fn round_thousands_are_never_read_as_decimals() {
+        let yen = |row: &Row, column| row.money(column, || MICROS);
+        assert!(second_row("id;amount\n1;12.50\n2;2.000\n", yen).is_err());
+        assert_eq!(second_row("id;amount\n1;12.50\n2;2,000\n", yen).unwrap(), 2000 * MICROS);
+        assert!(second_row("id;amount\n1;12,50\n2;1,000\n", Row::whole).is_err());
+        assert_eq!(second_row("id;amount\n1;12,50\n2;1.000\n", Row::whole).unwrap(), 1000);
     }
 }

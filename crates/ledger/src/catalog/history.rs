@@ -56,10 +56,6 @@ impl Version {
         self.products.get(&(store, id.clone())).map(|&index| &self.catalog.products[index])
     }
 
-    fn listed(&self, store: Store, listing: &Listing) -> Option<&Product> {
-        listing.ids().find_map(|id| self.product(store, id))
-    }
-
     pub fn exchange_rate(&self, from: &Text, to: &Text, on: NaiveDate) -> Option<Ratio> {
         if from == to {
             return Some(Ratio::ONE);
@@ -164,6 +160,12 @@ impl History {
         self.entitlements.iter().filter(|(_, names)| !names.is_empty()).map(|((_, id), _)| id)
     }
 
+    /// The product ids that the version logged at `epoch` lists, and the one before it does not.
+    pub fn newly_listed(&self, epoch: i32) -> Vec<&Text> {
+        let [.., earlier, version] = self.known_at(epoch) else { return Vec::new() };
+        version.products.keys().filter(|key| !earlier.products.contains_key(key)).map(|(_, id)| id).collect()
+    }
+
     pub fn newest(&self) -> Option<&Version> {
         self.versions.last().map(|version| &**version)
     }
@@ -205,10 +207,12 @@ impl History {
         let in_force = known.iter().rposition(|version| version.logged_at <= charge.purchased_at).unwrap_or(0);
         let (version, from_then_on) = (&known[in_force], || known[in_force..].iter());
         let listing = &charge.details.value.listing;
-        let listings = || from_then_on().filter_map(|version| version.listed(store, listing));
+        // A later line for the plan itself beats the product's own, so that the order of arrival cannot matter.
+        let is_listed = |id: &&Text| from_then_on().any(|version| version.product(store, id).is_some());
+        let listed_id = listing.ids().find(is_listed).unwrap_or(&listing.id);
+        let listings = || from_then_on().filter_map(|version| version.product(store, listed_id));
         let product = listings().next();
-        let listed_in = from_then_on().find(|version| version.listed(store, listing).is_some());
-
+        let listed_in = from_then_on().find(|version| version.product(store, listed_id).is_some());
         let taxed = from_then_on().find_map(|it| Some((it, it.storefront_rate(charge, |rate| rate.tax)?)));
         let adds_tax = adds_tax(&charge.details.value.country);
         // A storefront that the version in force lacks takes its commission from where it takes its tax.

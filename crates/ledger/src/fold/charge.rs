@@ -12,7 +12,7 @@ use crate::access::Pass;
 use crate::catalog::{Exchange, History, RefundedGifts, Terms};
 use crate::entry::{Account, Draft, EntryKind, Label};
 use crate::event::{Given, Grant, GrantSource};
-use crate::fact::{ChargeKind, Details, Snapshot, Stamped};
+use crate::fact::{ChargeKind, Details, Rank, Snapshot, Stamped};
 use crate::id::Purchase;
 use crate::money::Ratio;
 use crate::record::{ChargeRecord, Lot, Wait};
@@ -84,9 +84,9 @@ impl Charge {
         };
         let details = Details::of(product);
         let mut snapshot =
-            Snapshot::new("grant".into(), ChargeKind::Manual, at, Stamped { reliable: true, at, value: details });
+            Snapshot::new("grant".into(), ChargeKind::Manual, at, Stamped { rank: Rank::Stated, at, value: details });
         snapshot.token = Some((at, grant.customer.clone()));
-        snapshot.expires_at = Some(Stamped { reliable: true, at, value: until });
+        snapshot.expires_at = Some(Stamped { rank: Rank::Stated, at, value: until });
         Self { grant: Some(Box::new(grant.clone())), ..Self::new(snapshot, 0, at) }
     }
 

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::Stream;
 use super::charge::Charge;
-use super::standing::Standing;
-use crate::event::{Bequest, Event, PaidService};
+use super::standing::{self, Standing};
+use super::{FoldError, Stream};
+use crate::event::{Bequest, Event, ServiceBefore};
 use crate::fact::{Lookup, Predecessor, TokenKind};
 use crate::record::Effect;
 use crate::{Store, Time, id};
@@ -15,8 +15,10 @@ use crate::{Store, Time, id};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Heir {
     stream: Uuid,
-    /// When it took the subscription over. None if it only books one of its charges.
-    at: Option<Time>,
+    /// When it took the subscription over, or when the first charge that the two share was bought.
+    at: Time,
+    /// The store has shown a charge under both, and has named neither as the successor.
+    is_twin: bool,
     told: Bequest,
 }
 
@@ -41,11 +43,39 @@ impl Stream {
         Some(Effect::Relay { stream: predecessor.stream, key, event: event.into() })
     }
 
-    pub(super) fn add_heir(&mut self, stream: Uuid, at: Option<Time>) {
+    /// What an heir is told depends on the periods before `at`, and a twin hears of every upgrade.
+    pub(super) fn add_heir(&mut self, stream: Uuid, at: Time, is_twin: bool) -> Result<(), FoldError> {
         match self.heirs.iter_mut().find(|heir| heir.stream == stream) {
-            Some(heir) => heir.at = heir.at.into_iter().chain(at).min(),
-            None => self.heirs.push(Heir { stream, at, told: Bequest::default() }),
+            Some(heir) => {
+                heir.at = heir.at.min(at);
+                heir.is_twin &= is_twin;
+            }
+            None => self.heirs.push(Heir { stream, at, is_twin, told: Bequest::default() }),
         }
+        self.reach(Time::EPOCH)
+    }
+
+    /// When other purchases took over from this one.
+    pub(super) fn succession_times(&self) -> impl Iterator<Item = Time> {
+        self.heirs.iter().filter(|heir| !heir.is_twin).map(|heir| heir.at)
+    }
+
+    /// Tells the subscription's other streams of each upgrade in this one, since one of their periods may have run then.
+    pub(super) fn tell_of_upgrades(&mut self) -> Vec<Effect> {
+        let twins = self.heirs.iter().filter(|heir| heir.is_twin).map(|heir| heir.stream);
+        let others = Vec::from_iter(twins.chain(self.predecessor().map(|predecessor| predecessor.stream)));
+        let mut effects = Vec::new();
+        for charge in self.charges.iter().filter(|charge| charge.snapshot.is_upgrade) {
+            let at = charge.snapshot.purchased_at;
+            for &stream in &others {
+                if !self.told_upgrades.contains(&(stream, at)) {
+                    self.told_upgrades.push((stream, at));
+                    let key = id::derive(&["upgraded elsewhere", &stream.to_string(), &at.to_string()]);
+                    effects.push(Effect::Relay { stream, key, event: Event::UpgradedElsewhere { at }.into() });
+                }
+            }
+        }
+        effects
     }
 
     /// A purchase that names no owner may follow one that the log has never heard of, but the store has.
@@ -56,22 +86,33 @@ impl Stream {
         is_ownerless.then(|| Effect::LookUp { purchase, environment: self.environment(), lookup })
     }
 
+    fn bequest(&self, heir: &Heir) -> Bequest {
+        let last = self.charges.last().map(|charge| &charge.standing);
+        let transferee = self.shared.transferee_before(heir.at).filter(|_| !heir.is_twin);
+        let owner = transferee.or(last.and_then(|last| last.owner.as_ref()));
+        let creator = last.and_then(|last| last.creator.as_ref());
+        let counts_service = self.purchase.as_ref().is_some_and(|purchase| purchase.store == Store::Apple);
+        let service = if self.reach(heir.at).is_err() {
+            // The periods that it depends on have been dropped, and so have not changed.
+            heir.told.service
+        } else {
+            let service = standing::service_before(self, heir.at);
+            Some(ServiceBefore { at: heir.at, service }).filter(|_| counts_service && service.served_ms > 0)
+        };
+        Bequest {
+            owner: owner.or(self.shared.default_owner()).cloned(),
+            creator: creator.or(self.shared.default_creator()).cloned(),
+            transferred: transferee.is_some(),
+            service,
+        }
+    }
+
     /// Tells each heir what has changed with event `revision` of stream `id`.
-    pub(super) fn tell_heirs(&mut self, id: Uuid, revision: i32, service: PaidService) -> Vec<Effect> {
-        let Self { heirs, shared, charges, purchase, .. } = self;
-        let last = charges.last().map(|charge| &charge.standing);
-        let counts_service = purchase.as_ref().is_some_and(|purchase| purchase.store == Store::Apple);
+    pub(super) fn tell_heirs(&mut self, id: Uuid, revision: i32) -> Vec<Effect> {
         let mut effects = Vec::new();
-        for heir in heirs {
-            let transferee = heir.at.and_then(|at| shared.transferee_before(at));
-            let owner = transferee.or(last.and_then(|last| last.owner.as_ref()));
-            let creator = last.and_then(|last| last.creator.as_ref());
-            let news = Bequest {
-                owner: owner.or(shared.default_owner()).cloned(),
-                creator: creator.or(shared.default_creator()).cloned(),
-                transferred: transferee.is_some(),
-                service: (counts_service && heir.at.is_some()).then_some(service),
-            };
+        for index in 0..self.heirs.len() {
+            let news = self.bequest(&self.heirs[index]);
+            let heir = &mut self.heirs[index];
             if heir.told != news {
                 heir.told = news.clone();
                 effects.push(Effect::Relay {

@@ -18,13 +18,14 @@ use uuid::Uuid;
 
 use self::charge::Charge;
 use self::heirs::Heir;
+pub use self::refund::is_same_occasion;
 use self::standing::{Carry, Shared};
 use self::step::Step;
 use crate::access::AWAIT_RENEWAL_MS;
 use crate::catalog::History;
 use crate::entry::{Booked, Draft, Entry};
 use crate::event::{Content, Event, Logged};
-use crate::fact::{ChargeKind, Predecessor, Snapshot, Status};
+use crate::fact::{ChargeKind, Predecessor, Snapshot, Status, Void};
 use crate::id::Purchase;
 use crate::record::{Acknowledgement, Effect, Output, Profile};
 use crate::time::DAY_MS;
@@ -62,13 +63,15 @@ pub struct Stream {
     /// The end of the periods that were dropped on saving, and what they hand on.
     dropped: Option<(Time, Carry)>,
     lasting: Vec<Snapshot>,
-    voids: Vec<(Text, Time)>,
+    voids: Vec<Void>,
     status: Option<Status>,
     acknowledgement: Option<Acknowledgement>,
     /// With the earliest time at which this purchase is known to have followed it.
     predecessor: Option<(Predecessor, Time)>,
     replaced_at: Option<Time>,
     heirs: Vec<Heir>,
+    /// The upgrades that other streams of the subscription have been told of, with those streams.
+    told_upgrades: Vec<(Uuid, Time)>,
     profile: Profile,
 }
 
@@ -81,10 +84,10 @@ impl Stream {
         let surplus = self.charges.len().saturating_sub(RECENT_PERIODS);
         let old = self.charges[..surplus].iter().take_while(|charge| charge.snapshot.kind == ChargeKind::Period);
         for Charge { snapshot, standing, .. } in self.charges.drain(..old.count()) {
-            let (horizon, carry) =
-                self.dropped.get_or_insert_with(|| (Time::default(), Carry::inherited(&self.shared)));
+            let (horizon, carry) = self.dropped.get_or_insert_with(|| (Time::default(), Carry::default()));
             *horizon = (*horizon).max(snapshot.purchased_at).max(snapshot.access_until());
             *horizon = (*horizon).max(snapshot.paid_until().unwrap_or_default());
+            carry.inherit(&self.shared, &snapshot);
             carry.pass(&snapshot, &standing);
         }
         postcard::to_stdvec(self).expect("a stream has no unsized collections")
@@ -112,9 +115,10 @@ impl Stream {
         self.predecessor.as_ref().map(|(predecessor, _)| predecessor)
     }
 
-    /// The stream that books this transaction instead, if another does.
-    pub fn ceded_to(&self, reference: &Text) -> Option<Uuid> {
-        self.shared.ceded.iter().find(|(ceded, _)| ceded == reference).map(|(_, to)| *to)
+    /// The stream that books this transaction or period instead, if another does.
+    pub fn ceded_to(&self, name: &Text) -> Option<Uuid> {
+        let by_name = self.shared.ceded.iter().find(|(ceded, _)| ceded == name).map(|(_, to)| *to);
+        by_name.or_else(|| self.charges.iter().rfind(|charge| charge.snapshot.is_named(name))?.standing.ceded_to)
     }
 
     /// Whether the store has shown only orders of the purchase, which do not say if it was a test.
@@ -122,6 +126,10 @@ impl Stream {
         self.shared.was_seen_without_environment
             && self.status.is_none()
             && self.environment() == Environment::Production
+    }
+
+    pub fn voids(&self) -> &[Void] {
+        &self.voids
     }
 
     /// What a further answer of the store's must be stamped later than.
@@ -197,6 +205,11 @@ impl Stream {
         output.entries.extend(book(news, event, history));
         self.folded = event.n;
         Ok(())
+    }
+
+    /// What the dropped periods hand on.
+    fn carried(&self) -> Carry {
+        self.dropped.as_ref().map(|(_, carry)| carry.clone()).unwrap_or_default()
     }
 
     /// No charge gives access beyond this.

@@ -42,6 +42,9 @@ pub fn steps(charge: &Snapshot, voided_at: Option<Time>, upgraded_at: Option<Tim
     for until in charge.reversals.iter().copied().map(Some).chain([None]) {
         let mut share = Ratio::ZERO;
         for statement in stated_between(charge, after, until) {
+            if statement.may_be_upgrade && upgraded_at.is_some_and(|at| is_same_occasion(at, statement.refunded_at)) {
+                continue;
+            }
             share = share.max(statement.share);
             let at = statement.refunded_at.max(after.unwrap_or_default()).min(until.unwrap_or(Time::NEVER));
             steps.push(Step::refund(at, share));
@@ -78,7 +81,11 @@ pub fn revoked_at(charge: &Snapshot, by: Time) -> Option<Time> {
 
 /// Whether the store shows a partial refund of the charge that was asked for, or made, at about this time.
 pub fn is_partly_refunded_at(charge: &Snapshot, at: Time) -> bool {
-    let is_near = |time: Time| time.since(at).abs() <= SAME_OCCASION_MS;
+    let is_near = |time: Time| is_same_occasion(time, at);
     let mut partial = charge.refunds.iter().filter(|statement| statement.share < Ratio::ONE);
     partial.any(|statement| is_near(statement.refunded_at) || is_near(statement.stated_at))
+}
+
+pub fn is_same_occasion(one: Time, other: Time) -> bool {
+    one.since(other).abs() <= SAME_OCCASION_MS
 }

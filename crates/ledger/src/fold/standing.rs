@@ -6,8 +6,9 @@ use uuid::Uuid;
 use super::Stream;
 use super::charge::Charge;
 use super::refund;
-use crate::event::{Bequest, PaidService};
-use crate::fact::{ChargeKind, Snapshot};
+use crate::event::{Bequest, PaidService, ServiceBefore};
+use crate::fact::{ChargeKind, Snapshot, Void};
+use crate::money::Ratio;
 use crate::time::{DAY_MS, HOUR_MS};
 use crate::{Environment, Text, Time};
 
@@ -54,6 +55,8 @@ pub struct Shared {
     pub ceded: Vec<(Text, Uuid)>,
     /// The transaction and order ids that have been vouched for.
     pub confirmed: Vec<Text>,
+    /// When the subscription was upgraded under other original ids.
+    pub upgrades_elsewhere: Vec<Time>,
     /// The store has shown an order without saying whether the purchase was a test.
     pub was_seen_without_environment: bool,
 }
@@ -76,6 +79,7 @@ impl Shared {
 /// A period that the customer began, rather than the store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Choice {
+    id: Text,
     product: Text,
     at: Time,
     paid_until: Time,
@@ -84,12 +88,12 @@ struct Choice {
 impl Choice {
     fn of(charge: &Snapshot) -> Option<Self> {
         let paid_until = charge.paid_until().filter(|_| charge.chosen || charge.is_upgrade)?;
-        Some(Self { product: charge.product().clone(), at: charge.purchased_at, paid_until })
+        Some(Self { id: charge.id.clone(), product: charge.product().clone(), at: charge.purchased_at, paid_until })
     }
 
     /// Whether `later` is a renewal of the old plan, which had been collected when this choice was made.
     fn replaces(&self, later: &Snapshot) -> bool {
-        let is_renewal = later.kind == ChargeKind::Period && !later.chosen && !later.is_upgrade;
+        let is_renewal = later.kind == ChargeKind::Period && later.id != self.id && !later.chosen && !later.is_upgrade;
         let was_collected = (0..=EARLIEST_RENEWAL_MS).contains(&later.purchased_at.since(self.at));
         is_renewal && was_collected && later.purchased_at < self.paid_until && *later.product() != self.product
     }
@@ -102,13 +106,17 @@ pub struct Carry {
     creator: Option<Text>,
     pub service: PaidService,
     last_choice: Option<Choice>,
+    last_purchased_at: Time,
 }
 
 impl Carry {
-    /// What the first charge of a stream starts from.
-    pub fn inherited(shared: &Shared) -> Self {
-        let service = shared.inherited.as_ref().and_then(|(_, bequest)| bequest.service);
-        Self { service: service.unwrap_or_default(), ..Self::default() }
+    /// Takes up the inherited service at the first charge that follows it, unless more has been counted here.
+    pub fn inherit(&mut self, shared: &Shared, charge: &Snapshot) {
+        let inherited = shared.inherited.as_ref().and_then(|(_, bequest)| bequest.service);
+        let Some(ServiceBefore { at, service }) = inherited else { return };
+        if charge.purchased_at >= at && self.last_purchased_at < at && service.served_ms > self.service.served_ms {
+            self.service = service;
+        }
     }
 
     /// Whether a charge that begins at `start` comes after a year of paid service.
@@ -117,6 +125,7 @@ impl Carry {
     }
 
     pub fn pass(&mut self, charge: &Snapshot, standing: &Standing) {
+        self.last_purchased_at = charge.purchased_at;
         self.owner = standing.owner.clone();
         self.creator = standing.creator.clone();
         self.last_choice = Choice::of(charge).or(self.last_choice.take());
@@ -167,13 +176,23 @@ struct Voided {
 /// A void states no amount. It is of everything, unless the order shows a partial refund of its time. That of an order
 /// with several lines may be another line's, so the store's own expiry says whose access it ended.
 fn voided(this: &Snapshot, stream: &Stream) -> Voided {
-    let voids = stream.voids.iter().filter(|(id, _)| *id == this.id).map(|(_, at)| *at);
+    let voids = stream.voids.iter().filter(|void| void.charge == this.id);
     let lines = || stream.charges.iter().map(|charge| &charge.snapshot).filter(|line| line.id == this.id);
-    let is_partial =
-        |at: Time| this.kind == ChargeKind::Period && lines().any(|line| refund::is_partly_refunded_at(line, at));
-    let money_at = voids.clone().find(|at| !is_partial(*at));
-    let access_at = voids.min().and_then(|first| if lines().count() > 1 { money_at } else { Some(first) });
+    // Some of several units are refunded by a void of their own, so one without an amount is of the rest.
+    let can_be_partial = this.details.value.quantity == 1;
+    let is_partial = |void: &Void| {
+        can_be_partial && !void.is_chargeback && lines().any(|line| refund::is_partly_refunded_at(line, void.at))
+    };
+    let money_at = voids.clone().find(|void| !is_partial(void)).map(|void| void.at);
+    let first_at = voids.map(|void| void.at).min();
+    let access_at = if lines().count() > 1 { money_at } else { first_at };
     Voided { money_at, access_at }
+}
+
+/// A period that was cut short and refunded is not renewed, whatever the store still says of its plan.
+fn was_revoked(charge: &Snapshot) -> bool {
+    let is_refunded = charge.refunds.iter().any(|refund| refund.share > Ratio::ZERO);
+    is_refunded && Some(charge.access_until()) < charge.paid_until()
 }
 
 /// Only a renewal is really dated ahead. Anything else that is has been bought, and shows that the clocks differ.
@@ -192,7 +211,7 @@ fn standing(charge: &Charge, later: &[Charge], carry: &Carry, stream: &Stream) -
     let owner = shared.transferee_before(this.purchased_at).or(token).or(carry.owner.as_ref());
     let owner = owner.or(shared.default_owner()).cloned();
 
-    let upgraded_at = upgraded_at(this, later, carry);
+    let upgraded_at = upgraded_at(this, later, carry).into_iter().chain(upgraded_elsewhere_at(this, stream)).min();
     let voided = voided(this, stream);
     // A grace period or an extension lasts only until the next period begins.
     let next_period = successors(this, later).find(|next| next.line == this.line);
@@ -200,7 +219,8 @@ fn standing(charge: &Charge, later: &[Charge], carry: &Carry, stream: &Stream) -
     let cuts = [upgraded_at, voided.access_at, superseded_at, Some(stream.ends_at())];
     let access_cut = cuts.into_iter().flatten().min().filter(|cut| *cut < this.access_until());
     let is_renewing = stream.status.as_ref().is_some_and(|status| status.renewing.contains(&this.line));
-    let has_ended = next_period.is_some() || voided.access_at.is_some() || stream.replaced_at.is_some();
+    let has_ended =
+        next_period.is_some() || voided.access_at.is_some() || stream.replaced_at.is_some() || was_revoked(this);
 
     Standing {
         environment: shared.environment,
@@ -220,17 +240,34 @@ fn standing(charge: &Charge, later: &[Charge], carry: &Carry, stream: &Stream) -
     }
 }
 
-/// The standing of each of the stream's charges, which are in order of purchase, and what they hand on.
-pub fn derive(stream: &Stream) -> (Vec<Standing>, Carry) {
-    let mut carry = match &stream.dropped {
-        Some((_, carry)) => carry.clone(),
-        None => Carry::inherited(&stream.shared),
-    };
+/// The standing of each of the stream's charges, which are in order of purchase.
+pub fn derive(stream: &Stream) -> Vec<Standing> {
+    let mut carry = stream.carried();
     let mut standings = Vec::with_capacity(stream.charges.len());
     for (index, charge) in stream.charges.iter().enumerate() {
+        carry.inherit(&stream.shared, &charge.snapshot);
         let standing = standing(charge, &stream.charges[index + 1..], &carry, stream);
         carry.pass(&charge.snapshot, &standing);
         standings.push(standing);
     }
-    (standings, carry)
+    standings
+}
+
+/// What the charges that were bought before `at` have paid for.
+pub fn service_before(stream: &Stream, at: Time) -> PaidService {
+    let mut carry = stream.carried();
+    for charge in stream.charges.iter().take_while(|charge| charge.snapshot.purchased_at < at) {
+        carry.inherit(&stream.shared, &charge.snapshot);
+        carry.pass(&charge.snapshot, &charge.standing);
+    }
+    carry.service
+}
+
+/// When an upgrade under another original id ended the period.
+fn upgraded_elsewhere_at(this: &Snapshot, stream: &Stream) -> Option<Time> {
+    let stated = stream.shared.upgrades_elsewhere.iter().copied();
+    let successions = stream.succession_times().filter(|_| this.was_upgraded);
+    let is_running =
+        |at: &Time| this.kind == ChargeKind::Period && this.purchased_at < *at && *at < this.access_until();
+    stated.chain(successions).filter(is_running).min()
 }

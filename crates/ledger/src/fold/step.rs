@@ -6,7 +6,7 @@ use super::charge::{self, Booking, Charge};
 use super::{FoldError, Stream, difference, heirs, lasting, standing};
 use crate::catalog::History;
 use crate::entry::{Account, Amounts, Draft, Entry, EntryKind, Label};
-use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, PaidService, Payout, PostedReport};
+use crate::event::{Bequest, Claim, Content, Draws, Event, Logged, Payout, PostedReport};
 use crate::fact::{ChargeKind, Fact, Snapshot, Status, TokenKind, Unhandled};
 use crate::record::{Acknowledgement, Change, Effect, Forward, Forwarding, Output, Profile, Record};
 use crate::{Environment, Text, Time};
@@ -51,7 +51,7 @@ impl<'a> Step<'a> {
         if self.stream.ends_at() != ends_at {
             self.stream.reach(ends_at.min(self.stream.ends_at()))?;
         }
-        let service = self.derive_standings()?;
+        self.derive_standings()?;
         for (key, before) in std::mem::take(&mut self.touched) {
             let charge = self.stream.charges.iter_mut().rfind(|charge| charge.key == key).expect("charges stay");
             let after = charge.book(self.stream.purchase.as_ref(), self.history)?;
@@ -68,7 +68,8 @@ impl<'a> Step<'a> {
         if !had_predecessor {
             self.output.effects.extend(self.stream.look_for_owner());
         }
-        self.output.effects.extend(self.stream.tell_heirs(self.id, self.event.n, service));
+        self.output.effects.extend(self.stream.tell_heirs(self.id, self.event.n));
+        self.output.effects.extend(self.stream.tell_of_upgrades());
         self.acknowledge();
 
         let entries = self.draft.netted();
@@ -106,11 +107,10 @@ impl<'a> Step<'a> {
         self.stream.charges.push(charge);
     }
 
-    /// Returns how long the subscription has been paid for in all.
-    fn derive_standings(&mut self) -> Result<PaidService, FoldError> {
+    fn derive_standings(&mut self) -> Done {
         let stream = &mut *self.stream;
         stream.charges.sort_by(|a, b| (a.snapshot.purchased_at, &a.key).cmp(&(b.snapshot.purchased_at, &b.key)));
-        let (standings, carry) = standing::derive(stream);
+        let standings = standing::derive(stream);
         for (index, standing) in standings.into_iter().enumerate() {
             if self.stream.charges[index].standing != standing {
                 self.output.effects.extend(heirs::tell_of_upgrade(&self.stream.charges[index], &standing));
@@ -119,7 +119,7 @@ impl<'a> Step<'a> {
                 (charge.standing, charge.epoch) = (standing, epoch);
             }
         }
-        Ok(carry.service)
+        Ok(())
     }
 
     fn take_fact(&mut self, fact: &Fact) -> Done {
@@ -130,11 +130,11 @@ impl<'a> Step<'a> {
             Fact::EnvironmentUnknown => stream.shared.was_seen_without_environment = true,
             Fact::BelongsTo(to) => self.forward(*to, Forwarding::Event(self.event.n)),
             Fact::Charge(snapshot) => self.take_charge(snapshot)?,
-            Fact::Void { charge, at } => {
-                if !stream.charges.iter().any(|known| known.snapshot.id == *charge) {
+            Fact::Void(void) => {
+                if !stream.charges.iter().any(|known| known.snapshot.id == void.charge) {
                     stream.reach(Time::EPOCH)?;
                 }
-                stream.voids.push((charge.clone(), *at));
+                stream.voids.push(void.clone());
                 stream.voids.sort();
                 stream.voids.dedup();
             }
@@ -182,15 +182,16 @@ impl<'a> Step<'a> {
     }
 
     fn take_charge(&mut self, snapshot: &Snapshot) -> Done {
-        for reference in &snapshot.references {
-            let charges = &self.stream.charges;
-            let known = charges.iter().rfind(|charge| charge.snapshot.references.contains(reference));
-            if let Some(to) = self.stream.ceded_to(reference).or(known.and_then(|charge| charge.standing.ceded_to)) {
-                self.forward(to, Forwarding::Charge(reference.clone()));
+        // A restore can give a period another transaction id, but not another id of its own.
+        let period = Some(&snapshot.id).filter(|_| snapshot.kind == ChargeKind::Period);
+        for name in snapshot.references.iter().chain(period) {
+            let known = self.stream.charges.iter().rfind(|charge| charge.snapshot.is_named(name));
+            if let Some(to) = self.stream.ceded_to(name) {
+                self.forward(to, Forwarding::Charge(name.clone()));
             } else if known.is_none()
                 && let Some(purchase) = &self.stream.purchase
             {
-                self.output.effects.push(Effect::Sold { store: purchase.store, reference: reference.clone() });
+                self.output.effects.push(Effect::Sold { store: purchase.store, reference: name.clone() });
             }
         }
         // A payload that does not say its type looks like a consumable's.
@@ -263,7 +264,7 @@ impl<'a> Step<'a> {
                 }
             }
             Event::Succeeded { heir, at, replaced } => {
-                stream.add_heir(*heir, Some(*at));
+                stream.add_heir(*heir, *at, false)?;
                 stream.replaced_at = stream.replaced_at.into_iter().chain(replaced.then_some(*at)).min();
             }
             Event::Inherited { bequest, revision } => self.inherit(*revision, bequest.clone()),
@@ -277,11 +278,9 @@ impl<'a> Step<'a> {
             }
             Event::Claimed(claim) => self.take_claim(claim)?,
             Event::Fulfilled { reference, fulfilled } => stream.shared.fulfilled.push((reference.clone(), *fulfilled)),
-            Event::Ceded { reference, to } => {
-                stream.shared.ceded.push((reference.clone(), *to));
-                stream.add_heir(*to, None);
-                self.forward(*to, Forwarding::Charge(reference.clone()));
-            }
+            Event::Ceded { reference, to } => self.cede(reference, *to)?,
+            Event::Twinned { twin, at } => stream.add_heir(*twin, *at, true)?,
+            Event::UpgradedElsewhere { at } => stream.shared.upgrades_elsewhere.push(*at),
             Event::Upgraded { reference, at } => {
                 stream.reach(Time::EPOCH)?;
                 for index in 0..self.stream.charges.len() {
@@ -325,6 +324,18 @@ impl<'a> Step<'a> {
             Event::Dismissed(dismissal) => self.output.records.push(Record::Dismissal(dismissal.clone())),
         }
         Ok(())
+    }
+
+    fn cede(&mut self, reference: &Text, to: Uuid) -> Done {
+        self.stream.reach(Time::EPOCH)?;
+        self.stream.shared.ceded.push((reference.clone(), to));
+        self.forward(to, Forwarding::Charge(reference.clone()));
+        let ceded = self.stream.charges.iter().find(|charge| charge.snapshot.is_named(reference));
+        let Some(at) = ceded.map(|charge| charge.snapshot.purchased_at) else { return Ok(()) };
+        let key = crate::id::derive(&["twinned", &self.id.to_string(), &to.to_string(), &at.to_string()]);
+        let event = Event::Twinned { twin: self.id, at }.into();
+        self.output.effects.push(Effect::Relay { stream: to, key, event });
+        self.stream.add_heir(to, at, true)
     }
 
     fn await_sales(&mut self, report: &PostedReport) {

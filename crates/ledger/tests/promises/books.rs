@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tillbook_ledger::catalog::{Catalog, History};
 use tillbook_ledger::entry::{Account, Booked};
 use tillbook_ledger::event::{Content, Event, Logged};
-use tillbook_ledger::fact::{ChargeKind, Details, Fact, Price, Snapshot, Stamped, Statement};
+use tillbook_ledger::fact::{ChargeKind, Details, Fact, Price, Rank, Snapshot, Stamped, Statement};
 use tillbook_ledger::fold::{FoldError, Stream};
 use tillbook_ledger::id::Purchase;
 use tillbook_ledger::money::Ratio;
@@ -30,7 +30,7 @@ pub fn day(days: i64) -> Time {
 }
 
 pub fn stamped<T>(at: Time, value: T) -> Stamped<T> {
-    Stamped { reliable: true, at, value }
+    Stamped { rank: Rank::Stated, at, value }
 }
 
 /// A charge as the store shows it at `seen`. A period lasts 30 days.
@@ -53,6 +53,7 @@ pub fn refund(at: Time, percent: i64) -> Vec<Statement> {
         stated_at: at,
         revokes: true,
         is_guess: false,
+        may_be_upgrade: false,
     }]
 }
 

@@ -85,7 +85,10 @@ impl Books {
     }
 
     fn cede_if_booked(&mut self, id: Uuid, at: Time, reference: Text) {
-        let booking = self.charges.iter().filter(|(_, charge)| charge.is_paid_for && charge.reference == reference);
+        let booking = self
+            .charges
+            .iter()
+            .filter(|(_, charge)| charge.is_paid_for && (charge.reference == reference || charge.key == reference));
         let mut streams = BTreeSet::from_iter(booking.map(|((stream, _), _)| *stream));
         if streams.remove(&id)
             && let Some(&to) = streams.first()

@@ -105,3 +105,30 @@ fn items_whose_prices_do_not_add_up_hold_the_share() {
         story.on(40).say("the hold would be over");
     });
 }
+
+#[test]
+fn a_later_line_for_a_plan_reaches_the_charges_that_lacked_one() {
+    tell(GOOGLE, |story| {
+        story.google("ann buys basic annual", &Purchase::subscription("basic", day(0)).plan("annual").owner("ann"));
+        story.on(5).revise("lists that plan", "basic:yearly", "basic:annual");
+    });
+}
+
+#[test]
+fn an_item_that_is_added_late_in_a_period_gives_its_share_of_the_coins() {
+    tell(APPLE, |story| {
+        let rest = Transaction::subscription("generic", day(0)).with("expiresDate", day(3).timestamp_millis());
+        let items = rest.item("basic", 70.into(), None).item("stickers", 30.into(), None);
+        story.apple("ann pays a tenth of both items for the last days", "DID_CHANGE_RENEWAL_PREF", &items.owner("ann"));
+    });
+}
+
+#[test]
+fn a_payload_without_its_items_changes_no_items_price() {
+    tell(APPLE, |story| {
+        let generic = Transaction::subscription("generic", day(0)).owner("ann");
+        let items = generic.clone().item("basic", 7.into(), None).item("stickers", 3.into(), None);
+        story.apple("ann buys basic and stickers together", "SUBSCRIBED/INITIAL_BUY", &items);
+        story.on(1).apple("it shows again without them", "DID_CHANGE_RENEWAL_STATUS", &generic);
+    });
+}

@@ -74,3 +74,30 @@ fn a_transfer_moves_access_and_later_charges_and_leaves_coins() {
         story.on(30).renew(&mut plan);
     });
 }
+
+#[test]
+fn two_original_ids_that_share_a_period_share_the_owner_and_the_years_of_service() {
+    tell(APPLE, |story| {
+        let year = Transaction::subscription("basic", day(0)).with("expiresDate", day(365).timestamp_millis());
+        story.apple("ann buys a year of basic", "SUBSCRIBED/INITIAL_BUY", &year.clone().owner("ann"));
+        let second = year.next_period(day(365));
+        let moved = second.clone().with("originalTransactionId", "77");
+        story.on(365).apple("it renews with no account token", "DID_RENEW", &second);
+        story.apple("that period shows under a second original id", "DID_RENEW", &moved);
+        story.on(395).apple("it renews under that one", "DID_RENEW", &moved.next_period(day(395)));
+    });
+}
+
+#[test]
+fn a_period_that_is_restored_under_two_new_ids_is_booked_once() {
+    tell(APPLE, |story| {
+        let period = Transaction::subscription("basic", day(0)).owner("ann");
+        story.apple("ann buys basic", "SUBSCRIBED/INITIAL_BUY", &period);
+        let restored = period.restored().with("originalTransactionId", "77");
+        story.on(1).apple(
+            "it is refunded under another transaction and original id",
+            "REFUND",
+            &restored.refunded(day(1)),
+        );
+    });
+}

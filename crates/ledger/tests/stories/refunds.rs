@@ -69,3 +69,16 @@ fn refunding_an_add_on_leaves_the_base_plan() {
         story.on(95).google("the order is read again when its token is gone", &plan.forgotten());
     });
 }
+
+#[test]
+fn an_add_on_and_then_its_base_plan_are_revoked_each_for_its_own_amount() {
+    tell(GOOGLE, |story| {
+        let mut plan = Purchase::subscription("basic", day(0)).owner("ann").with_add_on("stickers");
+        story.google("ann buys basic with stickers", &plan);
+        plan.revoke_add_on(day(14.5));
+        story.on(14.5).google("stickers is revoked", &plan);
+        let void = plan.revoke_prorated("0.25".parse().unwrap(), day(15.25));
+        story.on(15.25).void(&void);
+        story.google("basic is revoked for half of its price", &plan);
+    });
+}

@@ -102,3 +102,36 @@ fn a_deferred_upgrade_gives_the_higher_tier_only_at_the_renewal() {
         story.on(30).google("it renews as plus", &plus);
     });
 }
+
+#[test]
+fn a_revocation_at_the_time_of_an_upgrade_is_that_upgrade() {
+    tell(APPLE, |story| {
+        let basic = Transaction::subscription("basic", day(0)).owner("ann");
+        story.on(15).apple("ann has upgraded from basic to plus", UPGRADE, &basic.upgrade("plus", day(15)));
+        let revoked = basic.upgraded(day(15)).without(&["isUpgraded"]);
+        story.on(16).apple("basic shows as revoked, and not as upgraded", "DID_CHANGE_RENEWAL_STATUS", &revoked);
+    });
+}
+
+#[test]
+fn an_upgrade_under_a_new_original_id_credits_the_old_period() {
+    tell(APPLE, |story| {
+        let basic = Transaction::subscription("basic", day(0)).owner("ann");
+        story.apple("ann buys basic", "SUBSCRIBED/INITIAL_BUY", &basic);
+        let plus =
+            Transaction::subscription("plus", day(15)).with("previousOriginalTransactionId", basic.original_id());
+        story.on(15).apple("she upgrades to plus, which has an original id of its own", UPGRADE, &plus);
+    });
+}
+
+#[test]
+fn an_upgrade_under_either_of_two_original_ids_ends_the_running_period() {
+    tell(APPLE, |story| {
+        let first = Transaction::subscription("basic", day(0)).owner("ann");
+        let moved = first.clone().with("originalTransactionId", "77");
+        story.apple("ann buys basic", "SUBSCRIBED/INITIAL_BUY", &first);
+        story.apple("it shows under a second original id", "DID_CHANGE_RENEWAL_STATUS", &moved);
+        story.on(30).apple("it renews under the first", "DID_RENEW", &first.next_period(day(30)));
+        story.on(45).apple("she upgrades under the second", UPGRADE, &moved.upgrade("plus", day(45)));
+    });
+}

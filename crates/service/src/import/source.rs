@@ -178,7 +178,9 @@ fn csv(text: &mut dyn Read, take: &mut impl FnMut(Result<Fields>) -> Result<()>)
     FIELDS.into_iter().filter(|name| header.has(&[name])).try_for_each(|name| header.require([name]).map(drop))?;
     let columns = FIELDS.map(|name| header.find(name).unwrap_or(Column::absent(name)));
     while let Some(row) = table.next_row()? {
-        if row.is_added_total() {
+        // A row without a type is no row of an import, so a total may have notes beside its numbers.
+        let has_type = row.text(column(&columns, "type")).is_ok_and(|kind| !kind.is_empty());
+        if row.is_added_total() || !has_type && row.is_labelled_total() {
             continue;
         }
         let overflow =

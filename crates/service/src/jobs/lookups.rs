@@ -56,12 +56,16 @@ impl Service {
         let last_stamp = states.values().flatten().find_map(|state| state.last_stamp());
         let stamp = last_stamp.filter(|last| last.since(began_at) > CLOCK_CHANGE_MS).map(|last| last.plus(1));
 
+        let voids = states.values().flatten().next().map_or(&[][..], |state| state.voids());
         let known: Vec<_> =
             charges.into_iter().filter(|it| it.gross.is_some()).map(|it| (it.reference, it.purchased_at)).collect();
         let opens_at = history.newest().map_or(Time::EPOCH, |version| version.catalog.opens_at);
         let mut answer = Answer { package, token, kind, began_at, stamp, purchase: None, orders: Vec::new() };
-        let result =
-            self.metrics.count_call(Store::Google, "lookup", api.look_up(&mut answer, wanted, &known, opens_at).await);
+        let result = self.metrics.count_call(
+            Store::Google,
+            "lookup",
+            api.look_up(&mut answer, wanted, &known, voids, opens_at).await,
+        );
         match &result {
             Ok(_) => self.append(lookup_event(&answer)?).await?,
             // A later release may be able to read it. Asking again logs it again only if it has changed.
@@ -136,17 +140,12 @@ impl Service {
             self.append(NewEvent::own(stream, Some(key), &event)).await?;
         }
         if decoded.facts.iter().any(|fact| matches!(fact, Fact::Charge(charge) if charge.kind == ChargeKind::Period)) {
-            self.fetch_status(app, environment, id).await?;
+            self.fetch_status_if_known(app, environment, id).await?;
         }
         Ok(())
     }
 
-    async fn fetch_status(&self, app: &str, environment: Environment, id: &str) -> Outcome {
-        let statuses = self.stores.apple_api(app)?.subscriptions(environment, id).await;
-        self.log_statuses(self.metrics.count_call(Store::Apple, "subscriptions", statuses)?).await
-    }
-
-    /// For a subscription that another only names. It may be another developer's, in the same bundle.
+    /// Apple need not know it: a subscription that another names may be another developer's, in the same bundle.
     pub(super) async fn fetch_status_if_known(&self, app: &str, environment: Environment, id: &str) -> Outcome {
         let statuses = self.stores.apple_api(app)?.subscriptions(environment, id).await;
         match self.metrics.count_call(Store::Apple, "subscriptions", statuses) {

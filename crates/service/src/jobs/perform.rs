@@ -96,7 +96,11 @@ impl Service {
     }
 
     async fn review(&self, epoch: i32, logged_at: Time, everything: bool) -> Result<()> {
-        let streams = self.database.scan().await?.if_whole().await?.streams_to_review(logged_at, everything).await?;
+        let connection = self.database.scan().await?.if_whole().await?;
+        let (_, history) = connection.present().await?;
+        let listed = Vec::from_iter(history.newly_listed(epoch).into_iter().map(Text::as_str));
+        let streams = connection.streams_to_review(logged_at, &listed, everything).await?;
+        drop(connection);
         for streams in streams.chunks(MAX_LOCKS) {
             let key = |stream: &Uuid| id::derive(&["review", &epoch.to_string(), &stream.to_string()]);
             let events: Vec<_> =
